@@ -41,6 +41,7 @@ type Loop struct {
 	timers     timers
 	io         watchers
 	inbox      inbox
+	readBuffer []byte // shared by all reads, as each is handed on before the next
 }
 
 // New returns a loop that sends its blocking work to pool.
