@@ -146,3 +146,11 @@ func TestVerify(t *testing.T) {
 		}
 	}
 }
+
+func TestSelectSuites(t *testing.T) {
+	older, newer := SelectSuites("TLS_AES_128_GCM_SHA256:!ECDSA:EECDH+AESGCM:-AES128:AES256-SHA:RC4@SECLEVEL=0")
+	if !slices.Equal(older, []uint16{tls.TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384, tls.TLS_RSA_WITH_AES_256_CBC_SHA}) ||
+		!slices.Equal(newer, []uint16{tls.TLS_AES_128_GCM_SHA256}) {
+		t.Errorf("got %x and %x", older, newer)
+	}
+}
