@@ -1,0 +1,119 @@
+package engine
+
+import "github.com/dop251/goja"
+
+// A Brand is what an object really is, whatever its prototype says.
+type Brand uint8
+
+// The brands. BrandNone is that of a primitive, and BrandObject that of any object not listed.
+const (
+	BrandNone Brand = iota
+	BrandObject
+	BrandArguments
+	BrandArray
+	BrandArrayBuffer
+	BrandAsyncFunction
+	BrandBoxed // a Boolean, Number, String, Symbol or BigInt object
+	BrandClass
+	BrandDataView
+	BrandDate
+	BrandError
+	BrandFunction
+	BrandGenerator
+	BrandGeneratorFunction
+	BrandMap
+	BrandMapIterator
+	BrandPromise
+	BrandProxy
+	BrandRegExp
+	BrandSet
+	BrandSetIterator
+	BrandTypedArray
+	BrandWeakMap
+	BrandWeakSet
+)
+
+// BrandOf returns v's brand. It runs no JavaScript.
+func BrandOf(v Value) Brand {
+	o := AsObject(v)
+	if o == nil {
+		return BrandNone
+	}
+	i := implOf(o)
+	if i.tab == tabs.object {
+		if (*baseObject)(i.data).class == "Arguments" {
+			return BrandArguments
+		}
+		return BrandObject
+	}
+	switch implName(i)[len("*goja."):] {
+	case "argumentsObject":
+		return BrandArguments
+	case "arrayObject", "sparseArrayObject", "templatedArrayObject":
+		return BrandArray
+	case "arrayBufferObject":
+		return BrandArrayBuffer
+	case "asyncFuncObject", "asyncArrowFuncObject", "asyncMethodFuncObject":
+		return BrandAsyncFunction
+	case "primitiveValueObject", "stringObject":
+		return BrandBoxed
+	case "classFuncObject":
+		return BrandClass
+	case "dataViewObject":
+		return BrandDataView
+	case "dateObject":
+		return BrandDate
+	case "errorObject":
+		return BrandError
+	case "generatorObject":
+		return BrandGenerator
+	case "generatorFuncObject", "generatorMethodFuncObject":
+		return BrandGeneratorFunction
+	case "mapObject":
+		return BrandMap
+	case "mapIterObject":
+		return BrandMapIterator
+	case "Promise":
+		return BrandPromise
+	case "proxyObject":
+		return BrandProxy
+	case "regexpObject":
+		return BrandRegExp
+	case "setObject":
+		return BrandSet
+	case "setIterObject":
+		return BrandSetIterator
+	case "typedArrayObject":
+		return BrandTypedArray
+	case "weakMapObject":
+		return BrandWeakMap
+	case "weakSetObject":
+		return BrandWeakSet
+	}
+	if IsFunction(o) {
+		return BrandFunction
+	}
+	return BrandObject
+}
+
+// IsArray returns Array.isArray(v).
+func IsArray(v Value) bool {
+	for BrandOf(v) == BrandProxy {
+		v, _ = ProxyParts(AsObject(v))
+	}
+	return BrandOf(v) == BrandArray
+}
+
+// ProxyParts returns the target and handler of a proxy, both nil if it is revoked.
+func ProxyParts(proxy *Object) (target, handler *Object) {
+	p := proxy.Export().(goja.Proxy)
+	return p.Target(), p.Handler()
+}
+
+// Unbox returns the primitive inside an object of BrandBoxed.
+func Unbox(o *Object) Value {
+	if i := implOf(o); implName(i) == "*goja.stringObject" {
+		return *(*String)(pastBase(i))
+	}
+	return (*primitiveValueObject)(implOf(o).data).pValue
+}

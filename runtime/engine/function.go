@@ -1,0 +1,97 @@
+package engine
+
+var functionShape = NewShape("length", "name")
+
+// NewFunction returns a function that cannot be used with new.
+func (r *Realm) NewFunction(name string, length int, call Func) *Object {
+	return r.NewConstructor(name, length, call, nil)
+}
+
+// NewConstructor returns a function that runs call when called and construct when used with new.
+// It has no prototype property yet.
+func (r *Realm) NewConstructor(name string, length int, call Func, construct func(args []Value, newTarget *Object) *Object) *Object {
+	all := new(struct {
+		Object
+		impl     nativeFuncObject
+		nameProp valueProperty
+	})
+	f := &all.impl
+	r.adopt(&all.Object, &f.baseObject, tabs.function, "Function", r.functionPrototype, 2)
+	f.lenProp = valueProperty{value: Int(length), configurable: true}
+	all.nameProp = valueProperty{value: Str(name), configurable: true}
+	f.values["length"], f.values["name"] = f.lenProp.asValue(), all.nameProp.asValue()
+	f.propNames, f.f = functionShape.names, call
+	if construct != nil {
+		f.construct = func(args []Value, newTarget *Object) *Object {
+			if newTarget == nil {
+				newTarget = &all.Object
+			}
+			return construct(args, newTarget)
+		}
+	}
+	return &all.Object
+}
+
+// Callable returns fn as a Go function, or nil if it is not a function. Keeping the result saves
+// an allocation on each call.
+func Callable(fn Value) Func {
+	o := AsObject(fn)
+	if o == nil {
+		return nil
+	}
+	i := implOf(o)
+	call, _ := asCallable.on(i)(i.data)
+	return call
+}
+
+// Call calls a function.
+func (r *Realm) Call(fn, this Value, args ...Value) Value {
+	call := Callable(fn)
+	if call == nil {
+		r.Throwf("TypeError", "%s is not a function", TypeOf(Or(fn, Undefined)))
+	}
+	return Or(call(Call{This: this, Arguments: args}), Undefined)
+}
+
+// Invoke calls a method.
+func (r *Realm) Invoke(o *Object, method string, args ...Value) Value {
+	call := Callable(Get(o, method))
+	if call == nil {
+		r.Throwf("TypeError", "object.%s is not a function", method)
+	}
+	return Or(call(Call{This: o, Arguments: args}), Undefined)
+}
+
+// Construct returns new constructor(...args).
+func (r *Realm) Construct(constructor Value, args ...Value) *Object {
+	return r.ConstructAs(constructor, AsObject(constructor), args...)
+}
+
+// ConstructAs returns Reflect.construct(constructor, args, newTarget).
+func (r *Realm) ConstructAs(constructor Value, newTarget *Object, args ...Value) *Object {
+	construct := constructorOf(constructor)
+	if construct == nil {
+		r.Throwf("TypeError", "%s is not a constructor", TypeOf(Or(constructor, Undefined)))
+	}
+	return construct(args, newTarget)
+}
+
+// IsConstructor reports whether v can be used with new.
+func IsConstructor(v Value) bool { return constructorOf(v) != nil }
+
+func constructorOf(v Value) func([]Value, *Object) *Object {
+	o := AsObject(v)
+	if o == nil {
+		return nil
+	}
+	i := implOf(o)
+	return asConstructor.on(i)(i.data)
+}
+
+// Rest returns a copy of a call's arguments from an index on, which is safe to keep.
+func Rest(c Call, from int) []Value {
+	if from >= len(c.Arguments) {
+		return nil
+	}
+	return append([]Value(nil), c.Arguments[from:]...)
+}

@@ -1,0 +1,194 @@
+package engine
+
+import (
+	"github.com/dop251/goja"
+	"github.com/dop251/goja/unistring"
+)
+
+// A Key names a property. Most callers pass a Go string or a *Symbol instead.
+type Key struct {
+	name   name
+	symbol *Symbol
+}
+
+// AnyKey is what may name a property.
+type AnyKey interface{ string | *Symbol | Key }
+
+// KeyOf converts a value as o[v] does.
+func KeyOf(v Value) Key {
+	if symbol, ok := v.(*Symbol); ok {
+		return Key{symbol: symbol}
+	}
+	return Key{name: nameOf(v)}
+}
+
+func keyOf[K AnyKey](key K) Key {
+	switch k := any(key).(type) {
+	case string:
+		return Key{name: unistring.NewFromString(k)}
+	case *Symbol:
+		return Key{symbol: k}
+	}
+	return any(key).(Key)
+}
+
+// Attributes say how a property may be used.
+type Attributes uint8
+
+// The attributes, and their usual combinations.
+const (
+	Writable Attributes = 1 << iota
+	Enumerable
+	Configurable
+
+	// Plain is a property made by assignment.
+	Plain = Writable | Enumerable | Configurable
+	// Hidden is a property like a class's method.
+	Hidden = Writable | Configurable
+)
+
+func (a Attributes) flag(which Attributes) goja.Flag { return goja.ToFlag(a&which != 0) }
+
+// A Property is an object's own property. Value is nil for an accessor.
+type Property struct {
+	Value          Value
+	Getter, Setter *Object
+	Attributes     Attributes
+}
+
+// Get returns o[key]. A nil o has no properties, which suits optional option objects.
+func Get[K AnyKey](o *Object, key K) Value {
+	if o == nil {
+		return Undefined
+	}
+	var v Value
+	if k, i := keyOf(key), implOf(o); k.symbol != nil {
+		v = getSym.on(i)(i.data, k.symbol, nil)
+	} else {
+		v = getStr.on(i)(i.data, k.name, nil)
+	}
+	if v == nil {
+		return Undefined
+	}
+	return v
+}
+
+// Set does o[key] = v as strict code does: it runs setters, and throws if it cannot.
+func Set[K AnyKey](o *Object, key K, v Value) {
+	if k, i := keyOf(key), implOf(o); k.symbol != nil {
+		setSym.on(i)(i.data, k.symbol, v, true)
+	} else {
+		setStr.on(i)(i.data, k.name, v, true)
+	}
+}
+
+// Put makes a plain own property, as an object literal does. It is the fastest way to add one.
+func Put[K AnyKey](o *Object, key K, v Value) { Define(o, key, v, Plain) }
+
+// Define makes an own data property.
+func Define[K AnyKey](o *Object, key K, v Value, a Attributes) {
+	k, i := keyOf(key), implOf(o)
+	if k.symbol == nil && (i.tab == tabs.object || i.tab == tabs.function) && (*baseObject)(i.data).extensible {
+		putProp.on(i)(i.data, k.name, v, a&Writable != 0, a&Enumerable != 0, a&Configurable != 0)
+		return
+	}
+	DefineProperty(o, k, Property{Value: v, Attributes: a})
+}
+
+// DefineProperty makes an own property of either kind, and throws if it cannot.
+func DefineProperty[K AnyKey](o *Object, key K, p Property) {
+	d := descriptor{Enumerable: p.Attributes.flag(Enumerable), Configurable: p.Attributes.flag(Configurable)}
+	if p.Value != nil {
+		d.Value, d.Writable = p.Value, p.Attributes.flag(Writable)
+	} else {
+		d.Getter, d.Setter = Or(p.Getter, Undefined), Or(p.Setter, Undefined)
+	}
+	if k, i := keyOf(key), implOf(o); k.symbol != nil {
+		defineSym.on(i)(i.data, k.symbol, d, true)
+	} else {
+		defineStr.on(i)(i.data, k.name, d, true)
+	}
+}
+
+// Has returns key in o. A nil o has no properties.
+func Has[K AnyKey](o *Object, key K) bool {
+	if o == nil {
+		return false
+	}
+	k, i := keyOf(key), implOf(o)
+	if k.symbol != nil {
+		return hasSym.on(i)(i.data, k.symbol)
+	}
+	return hasStr.on(i)(i.data, k.name)
+}
+
+// Delete removes an own property, and reports whether it is gone.
+func Delete[K AnyKey](o *Object, key K) bool {
+	k, i := keyOf(key), implOf(o)
+	if k.symbol != nil {
+		return deleteSym.on(i)(i.data, k.symbol, false)
+	}
+	return deleteStr.on(i)(i.data, k.name, false)
+}
+
+// Own returns an own property without running its getter.
+func Own[K AnyKey](o *Object, key K) (Property, bool) {
+	var stored Value
+	if k, i := keyOf(key), implOf(o); k.symbol != nil {
+		stored = getOwnSym.on(i)(i.data, k.symbol)
+	} else {
+		stored = getOwnStr.on(i)(i.data, k.name)
+	}
+	return propertyOf(stored), stored != nil
+}
+
+// HasOwn returns Object.hasOwn(o, key).
+func HasOwn[K AnyKey](o *Object, key K) bool {
+	_, ok := Own(o, key)
+	return ok
+}
+
+// propertyOf decodes goja's stored form, in which a plain property is just its value.
+func propertyOf(stored Value) Property {
+	i := ifaceOf(stored)
+	if i.tab != tabs.property {
+		return Property{Value: stored, Attributes: Plain}
+	}
+	vp := (*valueProperty)(i.data)
+	p := Property{Getter: vp.getterFunc, Setter: vp.setterFunc}
+	if !vp.accessor && p.Getter == nil && p.Setter == nil {
+		p.Value = Or(vp.value, Undefined)
+	}
+	for bit, set := range [...]bool{vp.writable, vp.enumerable, vp.configurable} {
+		if set {
+			p.Attributes |= 1 << bit
+		}
+	}
+	return p
+}
+
+func storedForm(v Value, a Attributes) Value {
+	if a == Plain {
+		return v
+	}
+	return (&valueProperty{value: v, writable: a&Writable != 0, enumerable: a&Enumerable != 0, configurable: a&Configurable != 0}).asValue()
+}
+
+// Keys returns an object's own string keys in order: all of them, or only the enumerable.
+func Keys(o *Object, all bool) []Value {
+	i := implOf(o)
+	return stringKeys.on(i)(i.data, all, nil)
+}
+
+// SymbolKeys returns an object's own symbol keys in order: all of them, or only the enumerable.
+func SymbolKeys(o *Object, all bool) []Value {
+	i := implOf(o)
+	return symbolKeys.on(i)(i.data, all, nil)
+}
+
+// SetPrototype changes an object's prototype, to nil for none, and throws if it cannot.
+func SetPrototype(o, proto *Object) {
+	if err := o.SetPrototype(proto); err != nil {
+		panic(err)
+	}
+}

@@ -1,0 +1,104 @@
+// Package engine makes goja behave like V8, and is the vocabulary in which the rest of gonode
+// handles JavaScript values. It knows nothing of Node. Import it as js.
+//
+// A JavaScript exception is a Go panic with the thrown value, as in goja. Any function here that can
+// run JavaScript can throw, and Realm.Try catches.
+package engine
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/dop251/goja"
+	"github.com/dop251/goja/unistring"
+)
+
+// A Realm is one JavaScript world: a global object, its built-ins and a queue of promise jobs. One
+// goroutine owns it.
+type Realm struct {
+	// VM is the goja runtime, for what this package has no word for.
+	VM *goja.Runtime
+	// Global is globalThis.
+	Global *Object
+	// ObjectPrototype is the original Object.prototype.
+	ObjectPrototype *Object
+	// StackHeader, if set, may give the text that stands above the frames of an error's stack, in
+	// place of "name: message".
+	StackHeader func(err *Object) (header string, ok bool)
+
+	functionPrototype, arrayPrototype *Object
+	uint8Array, arrayBufferPrototype  *Object
+
+	intrinsics map[string]*Object
+	templates  map[*objectTemplate]bool // those that are this realm's own
+	locals     map[any]any
+	jobs       jobs
+}
+
+// New returns a realm with the standard built-ins.
+func New() *Realm {
+	vm := goja.New()
+	r := &Realm{
+		VM: vm, Global: vm.GlobalObject(), ObjectPrototype: vm.NewObject().Prototype(),
+		intrinsics: map[string]*Object{}, templates: map[*objectTemplate]bool{}, locals: map[any]any{},
+	}
+	r.arrayPrototype = vm.NewArray().Prototype()
+	r.functionPrototype = vm.Get("isNaN").(*Object).Prototype()
+	r.jobs.queue = field[[]func()](vm, "jobQueue")
+	return r
+}
+
+// Local returns the realm's one value of type T, and whether this call made it.
+func Local[T any](r *Realm) (value *T, fresh bool) {
+	if known, ok := r.locals[(*T)(nil)]; ok {
+		return known.(*T), false
+	}
+	value = new(T)
+	r.locals[(*T)(nil)] = value
+	return value, true
+}
+
+// Intrinsic returns a built-in by its path, such as "Map" or "Promise.prototype.then", or nil. The
+// first name is immune to scripts that replace globals. The rest are read once, at the first call.
+func (r *Realm) Intrinsic(path string) *Object {
+	o, ok := r.intrinsics[path]
+	if ok {
+		return o
+	}
+	if dot := strings.LastIndexByte(path, '.'); dot >= 0 {
+		o = AsObject(Get(r.Intrinsic(path[:dot]), path[dot+1:]))
+	} else if create := templatedOf(r.Global).tmpl.props[unistring.String(path)]; create != nil {
+		o = AsObject(propertyOf(create(r.VM)).Value)
+	}
+	r.intrinsics[path] = o
+	return o
+}
+
+// Enter runs f beneath a native frame that was itself called from JavaScript. All JavaScript must
+// run there: without it, goja would run promise jobs whenever a script returned. The error is an
+// exception that escaped f, or an interrupt.
+func (r *Realm) Enter(f func()) error {
+	caller, err := r.VM.RunScript("", "f => { f() }")
+	if err != nil {
+		return err
+	}
+	call, _ := goja.AssertFunction(caller)
+	_, err = call(Undefined, r.NewFunction("", 0, func(Call) Value {
+		f()
+		return Undefined
+	}))
+	return err
+}
+
+// Try runs f, and returns what it threw, or nil. Interrupts and Go panics pass through.
+func (r *Realm) Try(f func()) *Exception { return r.VM.Try(f) }
+
+// NewError returns an error of a built-in class, such as "RangeError". Throw it with panic.
+func (r *Realm) NewError(class, message string) *Object {
+	return r.Construct(r.Intrinsic(class), Str(message))
+}
+
+// Throwf throws an error of a built-in class.
+func (r *Realm) Throwf(class, format string, args ...any) {
+	panic(r.NewError(class, fmt.Sprintf(format, args...)))
+}

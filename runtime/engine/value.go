@@ -1,0 +1,285 @@
+package engine
+
+import (
+	"math"
+	"math/big"
+	"unicode/utf16"
+	"unicode/utf8"
+	"unsafe"
+
+	"github.com/dop251/goja"
+	"github.com/dop251/goja/unistring"
+)
+
+// The types that goja and gonode share.
+type (
+	// Value is any JavaScript value. It is never nil, unless a function says so.
+	Value = goja.Value
+	// Object is a JavaScript object or function.
+	Object = goja.Object
+	// String is a JavaScript string, of UTF-16 code units.
+	String = goja.String
+	// Symbol is a JavaScript symbol.
+	Symbol = goja.Symbol
+	// Exception is a thrown value, with the frames where it was thrown.
+	Exception = goja.Exception
+	// Call holds a function's receiver and arguments. Arguments is a view of goja's stack: clone it
+	// to keep it past the call.
+	Call = goja.FunctionCall
+	// Func is a JavaScript function written in Go.
+	Func = func(Call) Value
+)
+
+// The constant values. Compare with ==.
+var (
+	Undefined = goja.Undefined()
+	Null      = goja.Null()
+	True      = primitives.ToValue(true)
+	False     = primitives.ToValue(false)
+)
+
+// primitives converts Go values that belong to no realm, for which goja never looks at its runtime.
+var primitives *goja.Runtime
+
+// Integer is any of Go's integer types.
+type Integer interface {
+	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr
+}
+
+// MaxSafeInteger is Number.MAX_SAFE_INTEGER.
+const MaxSafeInteger = 1<<53 - 1
+
+// Bool returns a JavaScript boolean.
+func Bool(b bool) Value {
+	if b {
+		return True
+	}
+	return False
+}
+
+// Int returns a JavaScript number.
+func Int[T Integer](n T) Value {
+	if f := float64(n); f > MaxSafeInteger || f < -MaxSafeInteger {
+		return primitives.ToValue(f)
+	}
+	boxed := any(int64(n)) // Go boxes small numbers without allocating
+	return iface{tabs.integer, (*[2]unsafe.Pointer)(unsafe.Pointer(&boxed))[1]}.value()
+}
+
+// Num returns a JavaScript number.
+func Num(f float64) Value {
+	if f != 0 && f == math.Trunc(f) && math.Abs(f) <= MaxSafeInteger {
+		return Int(int64(f))
+	}
+	return primitives.ToValue(f)
+}
+
+// BigInt returns a JavaScript bigint, a copy of n.
+func BigInt(n *big.Int) Value { return primitives.ToValue(n) }
+
+// Str returns a JavaScript string. s is UTF-8, and each invalid byte becomes U+FFFD.
+func Str(s string) String {
+	if IsASCII(s) {
+		return asciiString(s)
+	}
+	units := append(make([]uint16, 0, utf8.RuneCountInString(s)+2), unistring.BOM)
+	for _, c := range s {
+		units = utf16.AppendRune(units, c)
+	}
+	return unicodeString(units)
+}
+
+// Latin1 returns the JavaScript string that has one code unit for each byte of s.
+func Latin1(s string) String {
+	if IsASCII(s) {
+		return asciiString(s)
+	}
+	units := append(make([]uint16, 0, len(s)+1), unistring.BOM)
+	for i := range len(s) {
+		units = append(units, uint16(s[i]))
+	}
+	return unicodeString(units)
+}
+
+// UTF16 returns the JavaScript string of these code units.
+func UTF16(units []uint16) String { return goja.StringFromUTF16(units) }
+
+func asciiString(s string) String {
+	return iface{tabs.ascii, unsafe.Pointer(&s)}.value().(String)
+}
+
+// unicodeString takes a byte order mark, and then code units of which at least one is not ASCII.
+func unicodeString(units []uint16) String {
+	return iface{tabs.unicode, unsafe.Pointer(&units)}.value().(String)
+}
+
+// IsASCII reports whether no byte of s has its high bit set.
+func IsASCII(s string) bool {
+	for ; len(s) >= 32; s = s[32:] {
+		if (word(s)|word(s[8:])|word(s[16:])|word(s[24:]))&0x8080808080808080 != 0 {
+			return false
+		}
+	}
+	var all byte
+	for i := range len(s) {
+		all |= s[i]
+	}
+	return all < utf8.RuneSelf
+}
+
+func word(s string) uint64 {
+	_ = s[7]
+	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
+		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+}
+
+// Contents returns a string's own storage, which must not be changed: its code units, or, when
+// units is nil, its ASCII text.
+func Contents(s String) (ascii string, units []uint16) {
+	raw := nameOf(s)
+	if units = raw.AsUtf16(); units != nil {
+		return "", units[1:]
+	}
+	return string(raw), nil
+}
+
+func nameOf(v Value) name {
+	i := ifaceOf(v)
+	if i.tab == tabs.ascii {
+		return *(*name)(i.data)
+	}
+	return valueToName.on(i)(i.data)
+}
+
+// ToJSString converts as a template literal does, so a symbol throws.
+func ToJSString(v Value) String {
+	i := ifaceOf(v)
+	return valueToString.on(i)(i.data)
+}
+
+// ToString is ToJSString as UTF-8. A lone surrogate becomes U+FFFD.
+func ToString(v Value) string {
+	ascii, units := Contents(ToJSString(v))
+	if units == nil {
+		return ascii
+	}
+	text := AppendUTF8(make([]byte, 0, len(units)+len(units)/2), units)
+	return unsafe.String(unsafe.SliceData(text), len(text))
+}
+
+// AppendUTF8 appends code units as UTF-8. A lone surrogate becomes U+FFFD.
+func AppendUTF8(text []byte, units []uint16) []byte {
+	for i := 0; i < len(units); i++ {
+		c := rune(units[i])
+		if c < utf8.RuneSelf {
+			text = append(text, byte(c))
+			continue
+		}
+		if utf16.IsSurrogate(c) && i+1 < len(units) {
+			if pair := utf16.DecodeRune(c, rune(units[i+1])); pair != utf8.RuneError {
+				c = pair
+				i++
+			}
+		}
+		text = utf8.AppendRune(text, c)
+	}
+	return text
+}
+
+// ToNumber converts as unary plus does, so a symbol or a bigint throws.
+func ToNumber(v Value) float64 { return v.ToNumber().ToFloat() }
+
+// IsNullish reports whether v is undefined or null.
+func IsNullish(v Value) bool { return v == Undefined || v == Null }
+
+// IsBoolean reports whether typeof v is "boolean".
+func IsBoolean(v Value) bool { return v == True || v == False }
+
+// IsNumber reports whether typeof v is "number".
+func IsNumber(v Value) bool {
+	tab := ifaceOf(v).tab
+	return tab == tabs.integer || tab == tabs.float
+}
+
+// IsString reports whether typeof v is "string".
+func IsString(v Value) bool {
+	_, ok := v.(String)
+	return ok
+}
+
+// IsSymbol reports whether typeof v is "symbol".
+func IsSymbol(v Value) bool {
+	_, ok := v.(*Symbol)
+	return ok
+}
+
+// IsBigInt reports whether typeof v is "bigint".
+func IsBigInt(v Value) bool { return goja.IsBigInt(v) }
+
+// IsFunction reports whether typeof v is "function".
+func IsFunction(v Value) bool {
+	o := AsObject(v)
+	if o == nil {
+		return false
+	}
+	i := implOf(o)
+	return i.tab != tabs.object && typeOf.on(i)(i.data).Length() == len("function")
+}
+
+// IsObject reports whether v is an object that is not a function. Null is none.
+func IsObject(v Value) bool { return AsObject(v) != nil && !IsFunction(v) }
+
+// AsObject returns v if it is an object or a function, and otherwise nil. v may be nil.
+func AsObject(v Value) *Object {
+	o, _ := v.(*Object)
+	return o
+}
+
+// Or returns v, or fallback when v is nil, a nil object or undefined.
+func Or(v, fallback Value) Value {
+	if o, isObject := v.(*Object); v == nil || v == Undefined || isObject && o == nil {
+		return fallback
+	}
+	return v
+}
+
+// TypeOf returns typeof v.
+func TypeOf(v Value) string {
+	switch {
+	case v == Undefined:
+		return "undefined"
+	case IsString(v):
+		return "string"
+	case IsNumber(v):
+		return "number"
+	case IsBoolean(v):
+		return "boolean"
+	case IsSymbol(v):
+		return "symbol"
+	case IsBigInt(v):
+		return "bigint"
+	case IsFunction(v):
+		return "function"
+	}
+	return "object"
+}
+
+// NewSymbol returns Symbol(description).
+func NewSymbol(description string) *Symbol { return goja.NewSymbol(description) }
+
+// SymbolFor returns Symbol.for(key).
+func (r *Realm) SymbolFor(key string) *Symbol {
+	return r.Call(r.Intrinsic("Symbol.for"), Undefined, Str(key)).(*Symbol)
+}
+
+// The well-known symbols.
+var (
+	SymIterator      = goja.SymIterator
+	SymAsyncIterator = goja.SymAsyncIterator
+	SymHasInstance   = goja.SymHasInstance
+	SymSpecies       = goja.SymSpecies
+	SymToPrimitive   = goja.SymToPrimitive
+	SymToStringTag   = goja.SymToStringTag
+	SymDispose       = NewSymbol("Symbol.dispose")
+	SymAsyncDispose  = NewSymbol("Symbol.asyncDispose")
+)
