@@ -1,0 +1,63 @@
+package disk
+
+import (
+	"math"
+
+	"golang.org/x/sys/unix"
+)
+
+// Info is what stat says of a file.
+type Info struct {
+	Dev, Mode, Nlink, UID, GID, Rdev, Blksize, Ino, Size, Blocks uint64
+	// Times are those of the last access, modification and change, and of the birth.
+	Times [4]unix.Timespec
+}
+
+// Is reports whether the file is of a type, such as unix.S_IFDIR.
+func (i *Info) Is(fileType uint64) bool { return i.Mode&unix.S_IFMT == fileType }
+
+func (i *Info) sameFile(other *Info) bool { return i.Dev == other.Dev && i.Ino == other.Ino }
+
+// Stat describes a file, following links.
+func Stat(p Path) (Info, error) {
+	info, err := statAt(unix.AT_FDCWD, p.Full, 0)
+	return info, Fail(err, "stat", p)
+}
+
+// Lstat describes a file or a link.
+func Lstat(p Path) (Info, error) {
+	info, err := statAt(unix.AT_FDCWD, p.Full, unix.AT_SYMLINK_NOFOLLOW)
+	return info, Fail(err, "lstat", p)
+}
+
+// Fstat describes an open file.
+func Fstat(fd int) (Info, error) {
+	info, err := statOpen(fd)
+	return info, Fail(err, "fstat")
+}
+
+// IsFolder reports whether a path leads to a folder.
+func IsFolder(p Path) bool {
+	info, err := Stat(p)
+	return err == nil && info.Is(unix.S_IFDIR)
+}
+
+// Statfs returns a file system's type, block size, fragment size, blocks, free blocks, blocks
+// available to users, files and free files.
+func Statfs(p Path) ([]uint64, error) {
+	var s unix.Statfs_t
+	err := unix.Statfs(p.Full, &s)
+	return []uint64{uint64(s.Type), uint64(s.Bsize), fragmentSize(&s), s.Blocks, s.Bfree, s.Bavail, s.Files, s.Ffree}, Fail(err, "statfs", p)
+}
+
+// Timespec converts seconds since 1970. NaN means no change, and an infinity means now.
+func Timespec(seconds float64) unix.Timespec {
+	switch {
+	case math.IsNaN(seconds):
+		return unix.Timespec{Nsec: timeOmit}
+	case math.IsInf(seconds, 0):
+		return unix.Timespec{Nsec: timeNow}
+	}
+	whole := math.Floor(seconds)
+	return unix.Timespec{Sec: int64(whole), Nsec: int64((seconds-whole)*1e6) * 1e3}
+}

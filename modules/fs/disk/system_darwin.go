@@ -1,0 +1,37 @@
+package disk
+
+import "golang.org/x/sys/unix"
+
+const timeNow, timeOmit = -1, -2
+
+func statAt(dir int, name string, flags int) (Info, error) {
+	var s unix.Stat_t
+	err := unix.Fstatat(dir, name, &s, flags)
+	return infoOf(&s), err
+}
+
+func statOpen(fd int) (Info, error) {
+	var s unix.Stat_t
+	err := unix.Fstat(fd, &s)
+	return infoOf(&s), err
+}
+
+func infoOf(s *unix.Stat_t) Info {
+	return Info{
+		Dev: uint64(s.Dev), Mode: uint64(s.Mode), Nlink: uint64(s.Nlink), UID: uint64(s.Uid), GID: uint64(s.Gid),
+		Rdev: uint64(s.Rdev), Blksize: uint64(s.Blksize), Ino: s.Ino, Size: uint64(s.Size), Blocks: uint64(s.Blocks),
+		Times: [4]unix.Timespec{s.Atim, s.Mtim, s.Ctim, s.Btim},
+	}
+}
+
+func fragmentSize(s *unix.Statfs_t) uint64 { return uint64(s.Bsize) }
+
+func clone(_, _ int) error { return unix.ENOSYS }
+
+// SyncData flushes a file's contents.
+func SyncData(fd int) error { return unix.Fsync(fd) }
+
+// SetTimes sets the times of access and modification of an open file.
+func SetTimes(fd int, times []unix.Timespec) error {
+	return unix.Futimes(fd, []unix.Timeval{unix.NsecToTimeval(times[0].Nano()), unix.NsecToTimeval(times[1].Nano())})
+}
