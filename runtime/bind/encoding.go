@@ -1,15 +1,10 @@
 package bind
 
 import (
-	"encoding/base64"
-	"encoding/binary"
-	"encoding/hex"
 	"strings"
-	"unicode/utf8"
-
-	"github.com/dop251/goja_nodejs/buffer"
 
 	js "github.com/gonode/gonode/runtime/engine"
+	"github.com/gonode/gonode/runtime/inspect"
 )
 
 // An Encoding is one of Node's ways to turn strings into bytes and back.
@@ -58,67 +53,35 @@ func (r *Realm) CheckEncoding(v js.Value) Encoding {
 	if js.IsNullish(v) {
 		return UTF8
 	}
-	name := v.String()
+	name := js.ToString(v)
 	e, ok := ParseEncoding(name)
 	if !ok && name != "" {
-		if !js.IsString(v) {
-			name = r.Inspect(v)
-		}
-		panic(r.TypeError("ERR_UNKNOWN_ENCODING", "Unknown encoding: %s", name))
+		panic(r.UnknownEncoding(v))
 	}
 	return e
 }
 
-// Bytes returns the bytes that a string stands for, as Buffer.from does.
-func (e Encoding) Bytes(s js.String) []byte { return e.Append(nil, s) }
-
-// Append appends the bytes that a string stands for.
-func (e Encoding) Append(data []byte, s js.String) []byte {
-	ascii, units := js.Contents(s)
-	switch e {
-	case UTF8:
-		return js.AppendUTF8(append(data, ascii...), units)
-	case UTF16LE:
-		for i := range s.Length() {
-			data = binary.LittleEndian.AppendUint16(data, s.CharAt(i))
-		}
-	case Latin1, ASCII:
-		data = append(data, ascii...)
-		for _, unit := range units {
-			data = append(data, byte(unit))
-		}
-	case Base64, Base64URL:
-		data, _ = buffer.Base64DecodeAppend(data, js.ToString(s))
-	case Hex:
-		data, _ = hex.AppendDecode(data, Latin1.Bytes(s)) // Node keeps what precedes a bad digit
-	}
-	return data
+// UnknownEncoding returns ERR_UNKNOWN_ENCODING.
+func (r *Realm) UnknownEncoding(name js.Value) *js.Object {
+	return r.TypeError("ERR_UNKNOWN_ENCODING", inspect.Format(r.Realm, js.Str("Unknown encoding: %s"), name))
 }
 
-// Text returns the string that stands for some bytes, as a Buffer's toString does.
-func (e Encoding) Text(data []byte) js.String {
+// MaxStringLength is the length of the longest string that V8 makes.
+const MaxStringLength = 1<<29 - 24
+
+// Text is Encoding.Text for data of any size: it throws ERR_STRING_TOO_LONG where Node would.
+func (r *Realm) Text(e Encoding, data []byte) js.String {
+	length := len(data)
 	switch e {
 	case UTF16LE:
-		units := make([]uint16, len(data)/2)
-		for i := range units {
-			units[i] = binary.LittleEndian.Uint16(data[2*i:])
-		}
-		return js.UTF16(units)
-	case Latin1:
-		return js.Latin1(string(data))
-	case ASCII:
-		low := make([]byte, len(data))
-		for i, b := range data {
-			low[i] = b &^ utf8.RuneSelf
-		}
-		return js.Str(string(low))
-	case Base64:
-		return js.Str(base64.StdEncoding.EncodeToString(data))
-	case Base64URL:
-		return js.Str(base64.RawURLEncoding.EncodeToString(data))
+		length /= 2
+	case Base64, Base64URL:
+		length = (length + 2) / 3 * 4
 	case Hex:
-		return js.Str(hex.EncodeToString(data))
-	default:
-		return js.Str(string(data))
+		length *= 2
 	}
+	if length > MaxStringLength {
+		panic(r.PlainError("Error", "ERR_STRING_TOO_LONG", "Cannot create a string longer than 0x1fffffe8 characters"))
+	}
+	return e.Text(data)
 }

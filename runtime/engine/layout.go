@@ -89,6 +89,33 @@ type primitiveValueObject struct {
 	pValue Value
 }
 
+type mapObject struct { // a set is the same
+	baseObject
+	m *orderedMap
+}
+
+type mapIterObject struct {
+	baseObject
+	iter *orderedMapIter
+	kind int
+}
+
+type orderedMap struct {
+	hash, hashTable     unsafe.Pointer
+	iterFirst, iterLast *mapEntry
+	size                int
+}
+
+type orderedMapIter struct {
+	m   *orderedMap
+	cur *mapEntry
+}
+
+type mapEntry struct {
+	key, value                Value
+	iterPrev, iterNext, hNext *mapEntry
+}
+
 type objectTemplate struct {
 	propNames    []unistring.String
 	props        map[unistring.String]func(*goja.Runtime) Value

@@ -38,6 +38,7 @@ func flatten(t reflect.Type, at uintptr) (fields []placed) {
 func TestMirrorsMatchGoja(t *testing.T) {
 	lengthProp, _ := implType(t, "[]").FieldByName("lengthProp")
 	template, _ := implType(t, "globalThis").FieldByName("tmpl")
+	mapIter := implType(t, "new Map().keys()").Field(1).Type.Elem()
 	for ours, theirs := range map[reflect.Type]reflect.Type{
 		reflect.TypeFor[gojaObject]():           reflect.TypeFor[goja.Object](),
 		reflect.TypeFor[baseObject]():           implType(t, "({})"),
@@ -50,6 +51,11 @@ func TestMirrorsMatchGoja(t *testing.T) {
 		reflect.TypeFor[primitiveValueObject](): implType(t, "Object(1)"),
 		reflect.TypeFor[templatedObject]():      implType(t, "globalThis"),
 		reflect.TypeFor[objectTemplate]():       template.Type.Elem(),
+		reflect.TypeFor[mapObject]():            implType(t, "new Set"),
+		reflect.TypeFor[mapIterObject]():        implType(t, "new Set().keys()"),
+		reflect.TypeFor[orderedMapIter]():       mapIter,
+		reflect.TypeFor[orderedMap]():           mapIter.Field(0).Type.Elem(),
+		reflect.TypeFor[mapEntry]():             mapIter.Field(1).Type.Elem(),
 	} {
 		if a, b := flatten(ours, 0), flatten(theirs, 0); !reflect.DeepEqual(a, b) || ours.Size() != theirs.Size() {
 			t.Errorf("%v has moved:\nours   %v\ntheirs %v", theirs, a, b)

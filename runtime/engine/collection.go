@@ -1,0 +1,89 @@
+package engine
+
+import "iter"
+
+// collectionOf returns the table of a Map or a Set.
+func collectionOf(o *Object) *orderedMap { return (*mapObject)(implOf(o).data).m }
+
+// CollectionSize returns the number of entries in an object of BrandMap or BrandSet.
+func CollectionSize(o *Object) int { return collectionOf(o).size }
+
+// Entries ranges over an object of BrandMap or BrandSet without running JavaScript. A set's values are its keys.
+func Entries(o *Object) iter.Seq2[Value, Value] { return collectionOf(o).after(nil) }
+
+// after ranges over the entries that follow one, or over all. A deleted entry has lost its key, but still
+// points back into the list.
+func (m *orderedMap) after(e *mapEntry) iter.Seq2[Value, Value] {
+	return func(yield func(Value, Value) bool) {
+		for {
+			for e != nil && e.key == nil {
+				e = e.iterPrev
+			}
+			if e == nil {
+				e = m.iterFirst
+			} else {
+				e = e.iterNext
+			}
+			if e == nil {
+				return
+			}
+			value := e.value
+			if value == nil {
+				value = e.key
+			}
+			if !yield(e.key, value) {
+				return
+			}
+		}
+	}
+}
+
+// IteratorPreview returns what an object of BrandMapIterator or BrandSetIterator has yet to give, without
+// advancing it. Unless it gives pairs, only the first value of each item counts.
+func IteratorPreview(o *Object) (items [][2]Value, pairs bool) {
+	const values, entries = 1, 2 // goja's iterationKind
+	it := (*mapIterObject)(implOf(o).data)
+	if it.iter != nil && it.iter.m != nil {
+		for key, value := range it.iter.m.after(it.iter.cur) {
+			if it.kind == values {
+				key = value
+			}
+			items = append(items, [2]Value{key, value})
+		}
+	}
+	return items, it.kind == entries
+}
+
+// NamedKeys is Keys for an array or typed array, less its indexes, and takes no time for them.
+func NamedKeys(o *Object, all bool) (keys []Value) {
+	if templatedOf(o) != nil {
+		return Keys(o, all)
+	}
+	base := baseOf(o)
+	for _, n := range base.propNames {
+		if all || propertyOf(base.values[n]).Attributes&Enumerable != 0 {
+			if units := n.AsUtf16(); units != nil {
+				keys = append(keys, UTF16(units[1:]))
+			} else {
+				keys = append(keys, asciiString(string(n)))
+			}
+		}
+	}
+	return keys
+}
+
+// OwnAt is Own for an index.
+func OwnAt(o *Object, index int) (Property, bool) {
+	if i := implOf(o); i.tab == tabs.array {
+		if values := (*arrayObject)(i.data).values; index < len(values) && values[index] != nil {
+			return propertyOf(values[index]), true
+		}
+	}
+	return Own(o, KeyOf(Int(index)))
+}
+
+// TypedArrayLength returns the number of elements in an object of BrandTypedArray.
+func TypedArrayLength(o *Object) int {
+	data, _ := Bytes(o)
+	return len(data) / typedArrayOf(o).elemSize
+}

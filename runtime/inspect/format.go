@@ -1,0 +1,116 @@
+package inspect
+
+import (
+	"strings"
+
+	js "github.com/gonode/gonode/runtime/engine"
+)
+
+// Format returns util.format(...args).
+func Format(r *js.Realm, args ...js.Value) string {
+	return string(Defaults(r).AppendFormat(nil, r, args))
+}
+
+// AppendFormat appends util.formatWithOptions(o, ...args).
+func (o Options) AppendFormat(out []byte, r *js.Realm, args []js.Value) []byte {
+	used := 0
+	if len(args) > 1 && js.IsString(args[0]) {
+		out, used = o.appendTemplate(out, r, args)
+	}
+	for i := used; i < len(args); i++ {
+		if i > 0 {
+			out = append(out, ' ')
+		}
+		if js.IsString(args[i]) {
+			out = append(out, js.ToString(args[i])...)
+		} else {
+			out = append(out, o.Inspect(r, args[i])...)
+		}
+	}
+	return out
+}
+
+// appendTemplate fills in the first argument, and returns how many it used.
+func (o *Options) appendTemplate(out []byte, r *js.Realm, args []js.Value) ([]byte, int) {
+	template, used := js.ToString(args[0]), 1
+	for {
+		at := strings.IndexByte(template, '%')
+		if at < 0 || at == len(template)-1 {
+			return append(out, template...), used
+		}
+		switch verb := template[at+1]; {
+		case verb == '%':
+			out = append(out, template[:at+1]...)
+		case used < len(args) && strings.IndexByte("sdifjoOc", verb) >= 0:
+			out = append(append(out, template[:at]...), o.substitute(r, verb, args[used])...)
+			used++
+		default:
+			out = append(out, template[:at+2]...)
+		}
+		template = template[at+2:]
+	}
+}
+
+func (o Options) substitute(r *js.Realm, verb byte, v js.Value) string {
+	switch verb {
+	case 's':
+		if isNumeric(v) {
+			return o.numeral(v)
+		}
+		if !js.IsObject(v) || hasOwnConversion(r, js.AsObject(v)) {
+			return plainText(v)
+		}
+		o.Depth, o.Colors, o.Compact = 0, false, 3
+	case 'd', 'i', 'f':
+		return o.numeric(r, verb, v)
+	case 'j':
+		return stringify(r, v)
+	case 'o':
+		o.Depth, o.ShowHidden, o.ShowProxy = 4, true, true
+	case 'c':
+		return "" // CSS means nothing to a terminal
+	}
+	return o.Inspect(r, v)
+}
+
+func (o *Options) numeric(r *js.Realm, verb byte, v js.Value) string {
+	switch {
+	case js.IsSymbol(v):
+		return "NaN"
+	case verb == 'f':
+		v = r.Call(r.Intrinsic("parseFloat"), js.Undefined, v)
+	case js.IsBigInt(v):
+	case verb == 'i':
+		v = r.Call(r.Intrinsic("parseInt"), js.Undefined, v)
+	case !js.IsNumber(v):
+		v = r.Call(r.Intrinsic("Number"), js.Undefined, v)
+	}
+	return o.numeral(v)
+}
+
+func stringify(r *js.Realm, v js.Value) (text string) {
+	thrown := r.Try(func() { text = js.ToString(r.Call(r.Intrinsic("JSON.stringify"), js.Undefined, v)) })
+	if thrown == nil {
+		return text
+	}
+	if message := js.Get(js.AsObject(thrown.Value()), "message"); strings.HasPrefix(message.String(), "Converting circular structure") {
+		return "[Circular]"
+	}
+	panic(thrown)
+}
+
+// hasOwnConversion reports whether o becomes a string by other means than the language's own.
+func hasOwnConversion(r *js.Realm, o *js.Object) bool {
+	for js.BrandOf(o) == js.BrandProxy {
+		if o, _ = js.ProxyParts(o); o == nil {
+			return false
+		}
+	}
+	hasText, hasPrimitive := js.IsFunction(js.Get(o, "toString")), js.IsFunction(js.Get(o, js.SymToPrimitive))
+	for holder := o; holder != nil; holder = holder.Prototype() {
+		if hasText && js.HasOwn(holder, "toString") || hasPrimitive && js.HasOwn(holder, js.SymToPrimitive) {
+			return holder == o || !isLanguagePrototype(r, holder)
+		}
+	}
+	return false
+}

@@ -1,0 +1,29 @@
+package inspect
+
+import (
+	"testing"
+
+	"pgregory.net/rapid"
+
+	js "github.com/gonode/gonode/runtime/engine"
+)
+
+func TestQuotedStringsEvaluateToThemselves(t *testing.T) {
+	r := js.New()
+	awkward := rapid.SampledFrom([]uint16{'a', '\'', '"', '`', '$', '{', '\\', '\n', '\v', 0, 0x85, 0xe9, 0xd83d, 0xde00})
+	rapid.Check(t, func(t *rapid.T) {
+		s := js.UTF16(rapid.SliceOf(awkward).Draw(t, "units"))
+		if got, err := r.VM.RunString(Quote(s)); err != nil || !got.SameAs(s) {
+			t.Fatalf("%s gives %q, %v", Quote(s), got, err)
+		}
+	})
+}
+
+func BenchmarkFormat(b *testing.B) {
+	r := js.New()
+	record, _ := r.VM.RunString("({ id: 12345, tags: ['a', 'b'] })")
+	var out []byte
+	for b.Loop() {
+		out = Defaults(r).AppendFormat(out[:0], r, []js.Value{js.Str("line %d"), js.Int(12345), record})
+	}
+}

@@ -1,0 +1,156 @@
+package inspect
+
+import (
+	"strings"
+
+	js "github.com/gonode/gonode/runtime/engine"
+)
+
+// settings are the objects through which scripts change how a realm inspects. Each is made at first need.
+type settings struct {
+	custom                             *js.Symbol
+	arrayPrototype                     *js.Object
+	function, defaults, styles, colors *js.Object
+	stylizers                          map[bool]*js.Object
+	cwd                                func() string
+}
+
+func settingsOf(r *js.Realm) *settings {
+	s, _ := js.Local[settings](r)
+	return s
+}
+
+// SetWorkingDirectory tells how to find the directory that coloured stack traces grey out.
+func SetWorkingDirectory(r *js.Realm, cwd func() string) { settingsOf(r).cwd = cwd }
+
+// Custom returns util.inspect.custom, the key of an object's own way to be shown.
+func Custom(r *js.Realm) *js.Symbol {
+	s := settingsOf(r)
+	if s.custom == nil {
+		s.custom = r.SymbolFor("nodejs.util.inspect.custom")
+	}
+	return s.custom
+}
+
+// DefaultOptions returns util.inspect.defaultOptions, whose changes Defaults follows.
+func DefaultOptions(r *js.Realm) *js.Object {
+	s := settingsOf(r)
+	if s.defaults == nil {
+		s.defaults = Defaults(r).Export(r.NewObject())
+		r.Call(r.Intrinsic("Object.seal"), js.Undefined, s.defaults)
+	}
+	return s.defaults
+}
+
+// Function returns util.inspect.
+func Function(r *js.Realm) *js.Object {
+	s := settingsOf(r)
+	if s.function != nil {
+		return s.function
+	}
+	s.function = r.NewFunction("inspect", 2, func(c js.Call) js.Value {
+		options := Defaults(r)
+		for i, name := range []string{"showHidden", "depth", "colors"} { // the form that has no options object
+			if v := c.Argument(i + 1); v != js.Undefined && (i > 0 || js.IsBoolean(v)) {
+				options.set(name, v)
+			}
+		}
+		return js.Str(options.With(c.Argument(1)).Inspect(r, c.Argument(0)))
+	})
+	js.Put(s.function, "custom", Custom(r))
+	for _, table := range []struct {
+		name  string
+		field **js.Object
+		get   func(*js.Realm) *js.Object
+	}{{"colors", &s.colors, Colors}, {"styles", &s.styles, styles}} {
+		js.DefineProperty(s.function, table.name, js.Property{
+			Attributes: js.Enumerable | js.Configurable,
+			Getter:     r.NewFunction("get", 0, func(js.Call) js.Value { return table.get(r) }),
+			Setter: r.NewFunction("set", 1, func(c js.Call) js.Value {
+				*table.field = c.Argument(0).ToObject(r.VM)
+				return js.Undefined
+			}),
+		})
+	}
+	return s.function
+}
+
+func styles(r *js.Realm) *js.Object {
+	s := settingsOf(r)
+	if s.styles == nil {
+		s.styles = r.Create(nil)
+		for pair := range strings.FieldsSeq(`special:cyan number:yellow bigint:yellow boolean:yellow undefined:grey
+			null:bold string:green symbol:green date:magenta regexp:red module:underline`) {
+			style, color, _ := strings.Cut(pair, ":")
+			js.Put(s.styles, style, js.Str(color))
+		}
+	}
+	return s.styles
+}
+
+// Colors returns util.inspect.colors: for each name, the terminal's codes that turn it on and off.
+func Colors(r *js.Realm) *js.Object {
+	s := settingsOf(r)
+	if s.colors != nil {
+		return s.colors
+	}
+	s.colors = r.Create(nil)
+	add := func(name string, on, off int) { js.Put(s.colors, name, r.NewArray(js.Int(on), js.Int(off))) }
+	hues := func(first, off int, rename func(hue string) string) {
+		for i, hue := range strings.Fields("black red green yellow blue magenta cyan white") {
+			add(strings.NewReplacer("blackBright", "gray", "BlackBright", "Gray").Replace(rename(hue)), first+i, off)
+		}
+	}
+	background := func(hue string) string { return "bg" + strings.ToUpper(hue[:1]) + hue[1:] }
+	add("reset", 0, 0)
+	add("bold", 1, 22)
+	for i, name := range []string{2: "dim", "italic", "underline", "blink", "", "inverse", "hidden", "strikethrough"} {
+		if name != "" {
+			add(name, i, 20+i)
+		}
+	}
+	add("doubleunderline", 21, 24)
+	hues(30, 39, func(hue string) string { return hue })
+	hues(40, 49, background)
+	add("framed", 51, 54)
+	add("overlined", 53, 55)
+	hues(90, 39, func(hue string) string { return hue + "Bright" })
+	hues(100, 49, func(hue string) string { return background(hue) + "Bright" })
+
+	for pair := range strings.FieldsSeq(`grey:gray blackBright:gray bgGrey:bgGray bgBlackBright:bgGray faint:dim
+		crossedout:strikethrough strikeThrough:strikethrough crossedOut:strikethrough conceal:hidden
+		swapColors:inverse swapcolors:inverse doubleUnderline:doubleunderline`) {
+		alias, name, _ := strings.Cut(pair, ":")
+		js.DefineProperty(s.colors, alias, js.Property{
+			Attributes: js.Configurable,
+			Getter:     r.NewFunction("get", 0, func(c js.Call) js.Value { return js.Get(js.AsObject(c.This), name) }),
+			Setter: r.NewFunction("set", 1, func(c js.Call) js.Value {
+				js.Set(c.This.ToObject(r.VM), name, c.Argument(0))
+				return js.Undefined
+			}),
+		})
+	}
+	return s.colors
+}
+
+// colorize wraps text in the colour that util.inspect.styles gives a kind of value.
+func colorize(r *js.Realm, text, style string) string {
+	color := js.AsObject(js.Get(Colors(r), js.KeyOf(js.Get(styles(r), style))))
+	if color == nil {
+		return text
+	}
+	return "\x1b[" + js.ToString(js.At(color, 0)) + "m" + text + "\x1b[" + js.ToString(js.At(color, 1)) + "m"
+}
+
+// stylizer returns the options.stylize that custom functions are given.
+func (s *settings) stylizer(r *js.Realm, colors bool) *js.Object {
+	if s.stylizers == nil {
+		s.stylizers = map[bool]*js.Object{
+			false: r.NewFunction("stylizeNoColor", 1, func(c js.Call) js.Value { return c.Argument(0) }),
+			true: r.NewFunction("stylizeWithColor", 2, func(c js.Call) js.Value {
+				return js.Str(colorize(r, js.ToString(c.Argument(0)), js.ToString(c.Argument(1))))
+			}),
+		}
+	}
+	return s.stylizers[colors]
+}
