@@ -41,8 +41,11 @@ func BrandOf(v Value) Brand {
 	}
 	i := implOf(o)
 	if i.tab == tabs.object {
-		if (*baseObject)(i.data).class == "Arguments" {
+		switch (*baseObject)(i.data).class {
+		case "Arguments":
 			return BrandArguments
+		case "RegExp":
+			return BrandRegExp
 		}
 		return BrandObject
 	}
@@ -77,8 +80,6 @@ func BrandOf(v Value) Brand {
 		return BrandPromise
 	case "proxyObject":
 		return BrandProxy
-	case "regexpObject":
-		return BrandRegExp
 	case "setObject":
 		return BrandSet
 	case "setIterObject":

@@ -170,6 +170,7 @@ var tabs = func() (t struct {
 	integer, float, ascii, unicode, property   *itab
 	object, function, array, templated         *itab
 	arrayBuffer, typedArray, uint8ArrayElement *itab
+	error, promise                             *itab
 },
 ) {
 	vm := goja.New()
@@ -183,6 +184,8 @@ var tabs = func() (t struct {
 	view := (*typedArrayObject)(implOf(bytes).data)
 	t.typedArray, t.uint8ArrayElement = implOf(bytes).tab, view.typedArray.tab
 	t.arrayBuffer = implOf(view.viewedArrayBuf.val).tab
+	promise, _, _ := vm.NewPromise()
+	t.error, t.promise = implOf(vm.NewTypeError()).tab, implOf(vm.ToValue(promise).(*Object)).tab
 	return t
 }()
 

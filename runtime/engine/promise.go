@@ -4,21 +4,77 @@ import "github.com/dop251/goja"
 
 // A Deferred is a promise with the means to settle it. Only the first settling counts.
 type Deferred struct {
-	Promise         *Object
-	resolve, reject func(any) error
+	Promise *Object
+
+	realm   *Realm
+	settled bool
 }
 
 // NewPromise returns a pending promise.
 func (r *Realm) NewPromise() *Deferred {
-	promise, resolve, reject := r.VM.NewPromise()
-	return &Deferred{r.VM.ToValue(promise).(*Object), resolve, reject}
+	if r.promisePrototype == nil {
+		r.promisePrototype = r.Intrinsic("Promise.prototype")
+	}
+	all := new(struct {
+		Object
+		impl     promiseObject
+		deferred Deferred
+	})
+	all.deferred = Deferred{realm: r, Promise: r.adopt(&all.Object, &all.impl.baseObject, tabs.promise, "Object", r.promisePrototype, 0)}
+	return &all.deferred
 }
 
 // Resolve fulfils the promise, or makes it follow a thenable.
-func (d *Deferred) Resolve(v Value) { rethrow(d.resolve(v)) }
+func (d *Deferred) Resolve(v Value) {
+	if d.settled {
+		return
+	}
+	d.settled = true
+	r, promise := d.realm, promiseOf(d.Promise)
+	var then Func
+	if o := AsObject(v); o == d.Promise {
+		rejectPromise(promise, r.NewError("TypeError", "Chaining cycle detected for promise #<Promise>"))
+		return
+	} else if o != nil {
+		if ex := r.Try(func() { then = Callable(Get(o, "then")) }); ex != nil {
+			rejectPromise(promise, ex.Value())
+			return
+		}
+	}
+	if then == nil {
+		fulfillPromise(promise, Or(v, Undefined))
+		return
+	}
+	r.Enqueue(func() {
+		follower := &Deferred{Promise: d.Promise, realm: r}
+		if ex := r.Try(func() { then(Call{This: v, Arguments: follower.functions()}) }); ex != nil {
+			follower.Reject(ex.Value())
+		}
+	})
+}
 
 // Reject rejects the promise.
-func (d *Deferred) Reject(reason Value) { rethrow(d.reject(reason)) }
+func (d *Deferred) Reject(reason Value) {
+	if !d.settled {
+		d.settled = true
+		rejectPromise(promiseOf(d.Promise), Or(reason, Undefined))
+	}
+}
+
+// functions returns resolve and reject as JavaScript functions.
+func (d *Deferred) functions() []Value {
+	return []Value{
+		d.realm.NewFunction("", 1, func(c Call) Value { d.Resolve(c.Argument(0)); return Undefined }),
+		d.realm.NewFunction("", 1, func(c Call) Value { d.Reject(c.Argument(0)); return Undefined }),
+	}
+}
+
+// Attempt runs f, and rejects the promise with what it throws.
+func (d *Deferred) Attempt(f func()) {
+	if ex := d.realm.Try(f); ex != nil {
+		d.Reject(ex.Value())
+	}
+}
 
 func rethrow(err error) {
 	if err != nil {
@@ -28,7 +84,12 @@ func rethrow(err error) {
 
 // Resolved returns Promise.resolve(v).
 func (r *Realm) Resolved(v Value) *Object {
-	return AsObject(r.Call(r.Intrinsic("Promise.resolve"), r.Intrinsic("Promise"), v))
+	if p := promiseOf(v); p != nil && Get(p.val, "constructor") == r.Intrinsic("Promise") {
+		return p.val
+	}
+	d := r.NewPromise()
+	d.Resolve(v)
+	return d.Promise
 }
 
 // Rejected returns Promise.reject(reason).
@@ -42,22 +103,48 @@ func (r *Realm) Rejected(reason Value) *Object {
 // settle the promise itself, then or later.
 func (r *Realm) Async(f func(*Deferred)) *Object {
 	d := r.NewPromise()
-	if ex := r.Try(func() { f(d) }); ex != nil {
-		d.Reject(ex.Value())
-	}
+	d.Attempt(func() { f(d) })
 	return d.Promise
+}
+
+// Await calls one of two functions when v settles, on the tick at which an await expression would
+// go on. They must not throw.
+func (r *Realm) Await(v Value, fulfilled, rejected func(Value)) {
+	if AsObject(v) == nil {
+		r.Enqueue(func() { fulfilled(v) })
+		return
+	}
+	var promise *Object
+	if ex := r.Try(func() { promise = r.Resolved(v) }); ex != nil {
+		rejected(ex.Value())
+		return
+	}
+	react(promiseOf(promise), fulfilled, rejected)
+}
+
+func react(p *promiseObject, fulfilled, rejected func(Value)) {
+	all := new(struct {
+		reactions [2]promiseReaction
+		handlers  [2]Func
+	})
+	for i, f := range [...]func(Value){fulfilled, rejected} {
+		all.handlers[i] = func(c Call) Value { f(c.Argument(0)); return Undefined }
+		all.reactions[i] = promiseReaction{typ: i, handler: &all.handlers[i]}
+	}
+	addReactions(p, &all.reactions[0], &all.reactions[1])
 }
 
 // Then returns Promise.resolve(v).then(fulfilled, rejected). Either function may be nil.
 func (r *Realm) Then(v Value, fulfilled, rejected func(Value) Value) *Object {
-	return AsObject(r.Call(r.Intrinsic("Promise.prototype.then"), r.Resolved(v), r.reaction(fulfilled), r.reaction(rejected)))
-}
-
-func (r *Realm) reaction(f func(Value) Value) Value {
-	if f == nil {
-		return Undefined
+	d := r.NewPromise()
+	handler := func(f func(Value) Value, otherwise func(Value)) func(Value) {
+		if f == nil {
+			return otherwise
+		}
+		return func(v Value) { d.Attempt(func() { d.Resolve(f(v)) }) }
 	}
-	return r.NewFunction("", 1, func(c Call) Value { return f(c.Argument(0)) })
+	react(promiseOf(r.Resolved(v)), handler(fulfilled, d.Resolve), handler(rejected, d.Reject))
+	return d.Promise
 }
 
 // The states of a promise.
@@ -69,13 +156,14 @@ const (
 
 // PromiseState returns the state of an object of BrandPromise, and its value or reason.
 func PromiseState(promise *Object) (goja.PromiseState, Value) {
-	p := (*goja.Promise)(implOf(promise).data)
-	return p.State(), Or(p.Result(), Undefined)
+	p := promiseOf(promise)
+	return p.state, Or(p.result, Undefined)
 }
 
 // MarkHandled keeps an object of BrandPromise from being reported as an unhandled rejection.
 func (r *Realm) MarkHandled(promise *Object) {
-	r.Then(promise, nil, func(Value) Value { return Undefined })
+	ignore := func(Value) {}
+	react(promiseOf(promise), ignore, ignore)
 }
 
 // TrackRejections has track told when a promise is rejected with no handler, and when such a

@@ -25,6 +25,11 @@ type Realm struct {
 	// StackHeader, if set, may give the text that stands above the frames of an error's stack, in
 	// place of "name: message".
 	StackHeader func(err *Object) (header string, ok bool)
+	// Import serves import() expressions.
+	Import func(ImportCall)
+	// LoadSourceMap, if set, makes stacks follow source maps. It is given a source's name and the
+	// target of its sourceMappingURL comment, and returns the map's URL and contents.
+	LoadSourceMap func(source, reference string) (url string, data []byte)
 
 	functionPrototype, arrayPrototype *Object
 	uint8Array, arrayBufferPrototype  *Object
@@ -33,6 +38,19 @@ type Realm struct {
 	templates  map[*objectTemplate]bool // those that are this realm's own
 	locals     map[any]any
 	jobs       jobs
+
+	machine     *machine
+	globalScope *stash // the let, const and class declarations of scripts
+	opcodes     map[*itab]opcode
+	errors      errorState
+	ascend      func()
+	regExps     *regExps
+
+	promisePrototype *Object
+	settled          *promiseObject // see awaiting
+	generatorMethods [3]Func
+	coroutine        *coroutine // that is running
+	moduleClock      int
 }
 
 // New returns a realm with the standard built-ins.
@@ -45,6 +63,14 @@ func New() *Realm {
 	r.arrayPrototype = vm.NewArray().Prototype()
 	r.functionPrototype = vm.Get("isNaN").(*Object).Prototype()
 	r.jobs.queue = field[[]func()](vm, "jobQueue")
+	r.machine, r.opcodes = machineOf(vm), make(map[*itab]opcode, 64)
+	r.machine.maxCallStackSize, r.globalScope = maxCallDepth, r.machine.stash
+	r.ascend = func() { r.errors.depth-- }
+	r.installErrors()
+	r.installEval()
+	r.installDisposal()
+	r.installRegExp()
+	r.learnGenerators()
 	return r
 }
 
@@ -75,7 +101,8 @@ func (r *Realm) Intrinsic(path string) *Object {
 }
 
 // Enter runs f beneath a native frame that was itself called from JavaScript. All JavaScript must
-// run there: without it, goja would run promise jobs whenever a script returned. The error is an
+// run there: without it, goja would run promise jobs whenever a script returned, and a stack
+// overflow could not be caught. The error is an
 // exception that escaped f, or an interrupt.
 func (r *Realm) Enter(f func()) error {
 	caller, err := r.VM.RunScript("", "f => { f() }")
@@ -83,10 +110,12 @@ func (r *Realm) Enter(f func()) error {
 		return err
 	}
 	call, _ := goja.AssertFunction(caller)
-	_, err = call(Undefined, r.NewFunction("", 0, func(Call) Value {
+	base := r.NewFunction("", 0, func(Call) Value {
 		f()
 		return Undefined
-	}))
+	})
+	DefineGetter(r, base, "name", r.overflowTrap)
+	_, err = call(Undefined, base)
 	return err
 }
 

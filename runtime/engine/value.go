@@ -277,6 +277,11 @@ var (
 	SymIterator      = goja.SymIterator
 	SymAsyncIterator = goja.SymAsyncIterator
 	SymHasInstance   = goja.SymHasInstance
+	SymMatch         = goja.SymMatch
+	SymMatchAll      = goja.SymMatchAll
+	SymReplace       = goja.SymReplace
+	SymSearch        = goja.SymSearch
+	SymSplit         = goja.SymSplit
 	SymSpecies       = goja.SymSpecies
 	SymToPrimitive   = goja.SymToPrimitive
 	SymToStringTag   = goja.SymToStringTag

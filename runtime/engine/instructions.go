@@ -1,0 +1,174 @@
+package engine
+
+import (
+	"unsafe"
+
+	"github.com/gonode/gonode/runtime/engine/numeric"
+)
+
+type globalUse struct {
+	variable name
+	kind     *itab
+}
+
+// A globalLoad reads a global without first searching each enclosing scope by name.
+type globalLoad struct {
+	otherwise instruction
+	variable  name
+	callee    bool
+	global    *baseObject
+	lexical   *stash
+}
+
+func (g *globalLoad) exec(m *machine) {
+	v := g.global.values[g.variable]
+	if stored := ifaceOf(v); stored.tab == tabs.property {
+		if property := (*valueProperty)(stored.data); property.getterFunc == nil {
+			v = property.value
+		} else {
+			v = nil
+		}
+	}
+	if _, hidden := g.lexical.names[g.variable]; hidden || v == nil {
+		g.otherwise.exec(m)
+		return
+	}
+	if g.callee {
+		m.push(Undefined)
+	}
+	m.push(v)
+	m.pc++
+}
+
+// power is the ** operator, exact where goja's is not.
+type power struct{ otherwise instruction }
+
+func (p power) exec(m *machine) {
+	for i := m.sp - 2; i < m.sp; i++ {
+		if v := m.stack[i]; !IsNumber(v) {
+			m.stack[i] = toNumeric(v)
+		}
+	}
+	base, exponent := m.peek(1), m.peek(0)
+	if !IsNumber(base) || !IsNumber(exponent) {
+		p.otherwise.exec(m)
+		return
+	}
+	m.sp--
+	m.stack[m.sp-1] = Num(numeric.Pow(base.ToFloat(), exponent.ToFloat()))
+	m.pc++
+}
+
+// ropeLength is the length from which a string is better linked to than copied.
+const ropeLength = 256
+
+// concatenation joins the parts of a template literal. goja copies them all, which makes a
+// loop that appends to a string quadratic.
+type concatenation struct{ copying instruction }
+
+func (c concatenation) exec(m *machine) {
+	first := m.sp - *operand[int](c.copying)
+	parts := m.stack[first:m.sp]
+	for _, part := range parts {
+		if i := ifaceOf(part); i.tab == tabs.ascii && len(*(*string)(i.data)) < ropeLength || part.(String).Length() < ropeLength {
+			continue
+		}
+		joined := parts[0].(String)
+		for _, part := range parts[1:] {
+			joined = Concat(joined, part.(String))
+		}
+		m.stack[first], m.sp = joined, first+1
+		m.pc++
+		return
+	}
+	c.copying.exec(m)
+}
+
+// shortCircuit mends the jump of an optional chain, which is code[0]. A call with spread arguments
+// puts a marker on the stack before its callee is evaluated, and goja's jump past the call leaves
+// the marker there.
+func (r *Realm) shortCircuit(code []instruction) instruction {
+	jump := code[0]
+	markers := 0
+	for _, in := range code[1:*operand[int32](jump)] {
+		if op := r.opcodeOf(in); op == opSpreadCall {
+			markers++
+		} else if op == opStartSpreadCall {
+			markers--
+		}
+	}
+	if markers == 0 {
+		return jump
+	}
+	return step(func(m *machine) {
+		next := m.pc + 1
+		if jump.exec(m); m.pc != next {
+			m.stack[m.sp-1-markers] = m.stack[m.sp-1]
+			m.sp -= markers
+		}
+	})
+}
+
+// forgettingNewTarget wraps a function's first instruction. In a plain call from a script, goja
+// leaves new.target as the caller had it.
+func forgettingNewTarget(first instruction) instruction {
+	return step(func(m *machine) {
+		if m.callStack[len(m.callStack)-1].pc != returnsToGo {
+			m.newTarget = nil
+		}
+		first.exec(m)
+	})
+}
+
+// suspending mends an instruction that can suspend its function. marker says that it is goja's
+// plain await or yield.
+func (r *Realm) suspending(in instruction, marker, coroutine bool) instruction {
+	switch {
+	case coroutine:
+		// To goja every suspension of a coroutine is a yield. We note what it really was.
+		return step(func(m *machine) {
+			if in.exec(m); m.pc >= 0 || r.coroutine == nil {
+				return
+			}
+			top := ifaceOf(m.peek(0))
+			why := *(*suspension)(top.data)
+			if r.coroutine.stopped = why; why > yieldedForResult {
+				as := yieldedForResult
+				if why == delegated {
+					as = yielded
+				}
+				m.stack[m.sp-1] = iface{top.tab, unsafe.Pointer(&suspensions[as])}.value()
+			}
+		})
+	case !marker:
+	case *operand[suspension](in) == awaited:
+		return &awaiting{in, r}
+	case *operand[suspension](in) >= delegated:
+		// goja follows a chain of yield* by recursion in Go, which its limit on calls does not see.
+		return step(func(m *machine) {
+			if len(m.tryStack) > 4*maxCallDepth {
+				r.Overflow()
+			}
+			in.exec(m)
+		})
+	}
+	return in
+}
+
+// awaiting is the await of an async function. goja wraps a primitive in a new promise, with two new
+// functions to settle it, and then only reads its value. One promise can serve every time.
+type awaiting struct {
+	await instruction
+	realm *Realm
+}
+
+func (a *awaiting) exec(m *machine) {
+	if v, r := m.stack[m.sp-1], a.realm; AsObject(v) == nil {
+		if r.settled == nil {
+			r.settled = promiseOf(r.Resolved(Undefined))
+			Define(r.settled.val, "constructor", r.Intrinsic("Promise"), Plain)
+		}
+		r.settled.result, m.stack[m.sp-1] = v, r.settled.val
+	}
+	a.await.exec(m)
+}

@@ -1,0 +1,236 @@
+package engine
+
+// goja's compiler is used as it is. What it produces is then mended, by putting instructions of our
+// own in the place of some of its: one for one, so that jumps and positions stay right.
+
+import (
+	"strings"
+
+	"github.com/gonode/gonode/runtime/engine/syntax"
+)
+
+// A step is an instruction written as a function. One that does not jump ends with m.pc++.
+type step func(m *machine)
+
+func (s step) exec(m *machine) { s(m) }
+
+// pushing returns an instruction that pushes what value returns.
+func pushing(value func() Value) instruction {
+	return step(func(m *machine) {
+		m.push(value())
+		m.pc++
+	})
+}
+
+// An opcode is a kind of goja's instructions that we look into or replace.
+type opcode uint8
+
+const (
+	opOther opcode = iota
+	opLoadName
+	opLoadCallee
+	opResolveName
+	opFunction
+	opArrow
+	opGenerator
+	opClass
+	opStaticFields
+	opSuspend
+	opAsyncIterate
+	opPower
+	opConcat
+	opShortCircuit
+	opStartSpreadCall
+	opSpreadCall
+	opNewTarget
+)
+
+func opcodeNamed(typeName string) opcode {
+	switch typeName[strings.IndexByte(typeName, '.')+1:] {
+	case "loadDynamic", "loadDynamicRef":
+		return opLoadName
+	case "loadDynamicCallee":
+		return opLoadCallee
+	case "resolveVar1Strict":
+		return opResolveName
+	case "newFunc", "newMethod", "newAsyncFunc", "newAsyncMethod":
+		return opFunction
+	case "newArrowFunc", "newAsyncArrowFunc":
+		return opArrow
+	case "newGeneratorFunc", "newGeneratorMethod":
+		return opGenerator
+	case "newClass", "newDerivedClass":
+		return opClass
+	case "newStaticFieldInit":
+		return opStaticFields
+	case "yieldMarker":
+		return opSuspend
+	case "_asyncIterNext", "asyncIterClose":
+		return opAsyncIterate
+	case "_exp":
+		return opPower
+	case "concatStrings":
+		return opConcat
+	case "jopt", "joptc", "joptdel", "joptdelc":
+		return opShortCircuit
+	case "_startVariadic":
+		return opStartSpreadCall
+	case "_callVariadic", "_newVariadic", "_superCallVariadic", "_callEvalVariadic", "_callEvalVariadicStrict":
+		return opSpreadCall
+	case "_loadNewTarget":
+		return opNewTarget
+	}
+	return opOther
+}
+
+func (r *Realm) opcodeOf(in instruction) opcode {
+	parts := partsOf(in)
+	op, known := r.opcodes[parts.tab]
+	if !known && in != nil {
+		op = opcodeNamed(implName(parts))
+		r.opcodes[parts.tab] = op
+	}
+	return op
+}
+
+type patcher struct {
+	realm     *Realm
+	unit      *unit
+	dynamic   bool   // a name may be found in a with object, or among an eval's variables
+	evalScope *stash // of a direct eval's caller
+
+	globals map[globalUse]instruction
+}
+
+// program mends a function's code and that of the functions in it. A coroutine is a generator that
+// we drive ourselves. It reports whether the code reads new.target.
+func (p *patcher) program(prg *program, coroutine bool) (readsNewTarget bool) {
+	if prg == nil {
+		return false
+	}
+	r := p.realm
+	var shortCircuits []int
+	for pc, in := range prg.code {
+		switch op := r.opcodeOf(in); op {
+		case opLoadName, opLoadCallee:
+			prg.code[pc] = p.load(in, op == opLoadCallee)
+		case opResolveName:
+			if p.imported(*operand[name](in)) != nil {
+				prg.code[pc] = step(func(*machine) { r.Throwf("TypeError", "Assignment to constant variable.") })
+			}
+		case opFunction, opGenerator:
+			prg.code[pc] = p.function(in, op == opGenerator)
+		case opArrow:
+			readsNewTarget = p.program(operand[newFunc](in).prg, false) || readsNewTarget
+		case opClass:
+			p.program(operand[newClass](in).ctor, false)
+			p.program(operand[newClass](in).initFields, false)
+		case opStaticFields:
+			p.program(operand[newStaticFieldInit](in).initFields, false)
+		case opSuspend, opAsyncIterate:
+			prg.code[pc] = r.suspending(in, op == opSuspend, coroutine)
+		case opPower:
+			prg.code[pc] = power{in}
+		case opConcat:
+			prg.code[pc] = concatenation{in}
+		case opShortCircuit:
+			shortCircuits = append(shortCircuits, pc)
+		case opNewTarget:
+			readsNewTarget = true
+		case opOther, opStartSpreadCall, opSpreadCall:
+		}
+	}
+	for _, pc := range shortCircuits {
+		prg.code[pc] = r.shortCircuit(prg.code[pc:])
+	}
+	return readsNewTarget
+}
+
+func (p *patcher) function(in instruction, generator bool) instruction {
+	f := operand[newFunc](in)
+	if f.name == syntax.ExportsFunction {
+		p.unit.module.locateExports(f.prg)
+	}
+	isModule := p.unit.evalCaller == nil && p.unit.module != nil && f.prg.srcMap[0].srcPos == 1
+	async := generator && strings.HasPrefix(f.source, "async")
+	if p.program(f.prg, async) {
+		f.prg.code[0] = forgettingNewTarget(f.prg.code[0])
+	}
+	if !async || isModule {
+		return in
+	}
+	r := p.realm
+	return step(func(m *machine) {
+		in.exec(m)
+		r.makeAsyncGeneratorFunction(AsObject(m.peek(0)))
+	})
+}
+
+// load returns what reads a name that no enclosing function declares.
+func (p *patcher) load(in instruction, callee bool) instruction {
+	variable := *operand[name](in)
+	if strings.HasPrefix(string(variable), " ") {
+		return p.hook(string(variable), in)
+	}
+	if binding := p.imported(variable); binding != nil {
+		return &importLoad{binding, callee}
+	}
+	if p.dynamic {
+		return in
+	}
+	use := globalUse{variable, partsOf(in).tab}
+	if p.globals[use] == nil {
+		if p.globals == nil {
+			p.globals = map[globalUse]instruction{}
+		}
+		p.globals[use] = &globalLoad{in, variable, callee, baseOf(p.realm.Global), p.realm.globalScope}
+	}
+	return p.globals[use]
+}
+
+func (p *patcher) imported(variable name) *importBinding {
+	if p.unit.module == nil {
+		return nil
+	}
+	for s := p.evalScope; s != nil && s.outer != nil; s = s.outer {
+		if _, hidden := s.names[variable]; hidden {
+			return nil
+		}
+	}
+	return p.unit.module.imports[variable]
+}
+
+// hook returns the instruction for one of the names that package syntax writes.
+func (p *patcher) hook(hook string, in instruction) instruction {
+	r, u := p.realm, p.unit
+	if literal, ok := strings.CutPrefix(hook, syntax.HookRegExp); ok {
+		return r.regExpLiteral(literal)
+	}
+	switch hook {
+	case syntax.HookImport:
+		function := r.NewFunction("", 0, func(c Call) Value { return r.importCall(u, c.Argument(0), c.Argument(1)) })
+		return pushing(func() Value { return function })
+	case syntax.HookImportMeta:
+		return pushing(u.module.importMeta)
+	case syntax.HookArguments:
+		*operand[name](in) = "arguments"
+		return step(func(m *machine) {
+			defer func(inner *stash) { m.stash = inner }(m.stash)
+			m.stash = r.globalScope
+			in.exec(m)
+		})
+	case syntax.HookModuleResources:
+		return pushing(func() Value { return u.module.resourceList() })
+	case syntax.HookReturning:
+		return pushing(func() Value { return Bool(r.coroutine.returning != nil) })
+	case syntax.HookReturnValue:
+		return pushing(func() (v Value) {
+			v, r.coroutine.returning = Or(r.coroutine.returning, Undefined), nil
+			return v
+		})
+	}
+	if value := r.usingHook(hook); value != nil {
+		return pushing(value)
+	}
+	return in
+}

@@ -1,0 +1,92 @@
+package syntax
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/go-sourcemap/sourcemap"
+)
+
+// Text is a source's text, with the way back from offsets in its tree to the user's lines.
+type Text struct {
+	Original string // as the user wrote it
+	Code     string // as it was parsed: the same, unless it went through esbuild
+	Prefix   int    // the length of the wrapper that the tree's offsets count before Code
+
+	transformMap []byte
+	transformed  *sourcemap.Consumer
+	lines        []int // where each line of Code starts
+
+	// The column found last, from which one further along the same long line is counted.
+	lastOffset, lastColumn int
+}
+
+// Position is a place in a source. Both numbers count from 1, and columns are UTF-16 units.
+type Position struct{ Line, Column int }
+
+func (t *Text) index() []int {
+	if t.lines == nil {
+		t.lines = []int{0}
+		for at := 0; ; {
+			length := strings.IndexByte(t.Code[at:], '\n')
+			if length < 0 {
+				break
+			}
+			at += length + 1
+			t.lines = append(t.lines, at)
+		}
+	}
+	return t.lines
+}
+
+func (t *Text) lineStart(line int) int {
+	lines := t.index()
+	return lines[min(max(line, 1), len(lines))-1]
+}
+
+// Position returns where in the user's text an offset into Code lies.
+func (t *Text) Position(offset int) Position {
+	offset = min(max(offset, 0), len(t.Code))
+	line, _ := slices.BinarySearch(t.index(), offset+1)
+	from, column := t.lineStart(line), 0
+	if from <= t.lastOffset && t.lastOffset <= offset {
+		from, column = t.lastOffset, t.lastColumn
+	}
+	column += width(t.Code[from:offset])
+	t.lastOffset, t.lastColumn = offset, column
+
+	if t.transformMap != nil {
+		t.transformed, _ = sourcemap.Parse("", t.transformMap) // esbuild's maps are well formed
+		t.transformMap = nil
+	}
+	if t.transformed != nil {
+		if _, _, originalLine, originalColumn, ok := t.transformed.Source(line, column); ok {
+			line, column = originalLine, originalColumn
+		}
+	}
+	return Position{line, column + 1}
+}
+
+func width(text string) (units int) {
+	for _, r := range text {
+		units += utf16.RuneLen(r)
+	}
+	return units
+}
+
+// Line returns a line of the user's text, without its ending.
+func (t *Text) Line(number int) string {
+	for line := range strings.Lines(t.Original) {
+		if number--; number == 0 {
+			return strings.TrimRight(line, "\r\n")
+		}
+	}
+	return ""
+}
+
+// TokenWidth is the number of columns of the token at an offset into Code.
+func (t *Text) TokenWidth(offset int) int {
+	line, _, _ := strings.Cut(tokenAt(t.Code, offset).Text, "\n")
+	return width(line)
+}

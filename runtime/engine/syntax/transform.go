@@ -1,0 +1,44 @@
+package syntax
+
+import (
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+)
+
+// transform has esbuild print src again as plain JavaScript, without types.
+func transform(src string, options Options) (*Text, error) {
+	settings := api.TransformOptions{
+		Sourcemap:      api.SourceMapExternal,
+		SourcesContent: api.SourcesContentExclude,
+		Charset:        api.CharsetUTF8,
+		LogLevel:       api.LogLevelSilent,
+	}
+	if options.TypeScript {
+		// As on Node, an import is dropped only if it says "type".
+		settings.Loader = api.LoaderTS
+		settings.TsconfigRaw = `{"compilerOptions":{"verbatimModuleSyntax":true}}`
+		settings.Supported = map[string]bool{"decorators": false}
+	}
+	result := api.Transform(src, settings)
+	if len(result.Errors) == 0 {
+		return &Text{Original: src, Code: string(result.Code), transformMap: result.Map}, nil
+	}
+	first := result.Errors[0]
+	failure := &Error{Message: first.Text, Text: &Text{Original: src, Code: src}}
+	if at := first.Location; at != nil {
+		failure.Offset = min(failure.Text.lineStart(at.Line)+at.Column, len(src))
+	}
+	return nil, failure
+}
+
+// SourceMapURL returns the target of the source's sourceMappingURL comment, if it has one.
+func SourceMapURL(src string) string {
+	const directive = "//# sourceMappingURL="
+	at := strings.LastIndex(src, directive)
+	if at < 0 {
+		return ""
+	}
+	line, _, _ := strings.Cut(src[at+len(directive):], "\n")
+	return strings.TrimSpace(line)
+}
