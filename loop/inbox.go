@@ -1,7 +1,6 @@
 package loop
 
 import (
-	"context"
 	"sync"
 	"sync/atomic"
 )
@@ -14,8 +13,6 @@ type inbox struct {
 	callbacks []Callback
 	wake      func() // set while the loop is parked
 	closed    bool
-	ctx       context.Context
-	cancel    context.CancelFunc
 
 	spare []Callback // the array of the previous delivery
 }
@@ -24,20 +21,6 @@ type inbox struct {
 // reports false if the loop is closed. It does not keep the loop alive: hold a Handle or a Request
 // for that.
 func (l *Loop) Post(callback func()) bool { return l.inbox.post(Func(callback)) }
-
-// Context is cancelled when the loop is closed, so that long pool jobs can give up. It is safe from
-// any goroutine.
-func (l *Loop) Context() context.Context {
-	in := &l.inbox
-	in.mu.Lock()
-	defer in.mu.Unlock()
-	if in.ctx == nil {
-		if in.ctx, in.cancel = context.WithCancel(context.Background()); in.closed {
-			in.cancel()
-		}
-	}
-	return in.ctx
-}
 
 func (in *inbox) post(callback Callback) bool {
 	in.mu.Lock()
@@ -86,7 +69,4 @@ func (in *inbox) close() {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	in.closed, in.callbacks, in.wake = true, nil, nil
-	if in.cancel != nil {
-		in.cancel()
-	}
 }

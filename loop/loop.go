@@ -5,6 +5,7 @@
 package loop
 
 import (
+	"context"
 	"time"
 
 	"github.com/gonode/gonode/threadpool"
@@ -30,6 +31,8 @@ type Loop struct {
 	pool    *threadpool.Pool
 	started time.Time
 	metrics Metrics
+	ctx     context.Context
+	cancel  context.CancelFunc
 
 	keptAlive  int // active referenced handles, and unfinished requests
 	handles    list[Handle]
@@ -46,7 +49,9 @@ type Loop struct {
 
 // New returns a loop that sends its blocking work to pool.
 func New(pool *threadpool.Pool) *Loop {
-	return &Loop{pool: pool, started: time.Now()}
+	l := &Loop{pool: pool, started: time.Now()}
+	l.ctx, l.cancel = context.WithCancel(context.Background())
+	return l
 }
 
 // Run returns when nothing keeps the loop alive. It may be called again.
@@ -132,8 +137,15 @@ func (l *Loop) Started() time.Time { return l.started }
 // Pool returns the pool that the loop sends its blocking work to.
 func (l *Loop) Pool() *threadpool.Pool { return l.pool }
 
+// Context ends when the loop is cancelled or closed, so that long work can give up.
+func (l *Loop) Context() context.Context { return l.ctx }
+
+// Cancel ends the loop's Context, ahead of Close. It is safe from any goroutine.
+func (l *Loop) Cancel() { l.cancel() }
+
 // Close releases every handle that is still open, abandons unfinished work, and runs no callback.
 func (l *Loop) Close() {
+	l.cancel()
 	l.inbox.close()
 	for r := l.requests.first; r != nil; r = r.next {
 		if r.value.job != nil {

@@ -5,7 +5,10 @@ package loop
 // (expiry, id). A list's expiry is not brought up to date when its first timer stops: it is only a
 // lower bound, corrected when it comes due.
 
-import "container/heap"
+import (
+	"container/heap"
+	"time"
+)
 
 // A Timer runs a callback once, in the timers phase. The zero value is a stopped, referenced timer.
 type Timer struct {
@@ -162,6 +165,14 @@ func (ts *timers) drain(tl *timerList) {
 	ts.lastID++
 	tl.expiry, tl.id = tl.first.value.start+tl.duration, ts.lastID
 	heap.Fix(&ts.heap, tl.index)
+}
+
+// UntilNextTimer returns how long it is, at the least, until a timer is due, if any is armed.
+func (l *Loop) UntilNextTimer() (time.Duration, bool) {
+	if len(l.timers.heap) == 0 {
+		return 0, false
+	}
+	return time.Duration(l.timers.heap[0].expiry)*time.Millisecond - l.Elapsed(), true
 }
 
 // MoreTimersDue reports, to a timer's callback, whether another timer will run in this phase.

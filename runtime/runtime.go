@@ -1,0 +1,141 @@
+// Package runtime binds one JavaScript realm to one event loop.
+//
+// It owns what happens between callbacks (ticks, promise jobs, unhandled rejections), how a program
+// ends, and what belongs to a process: the working directory, the environment and the standard
+// streams. It knows no module: it is given a table of them.
+package runtime
+
+import (
+	"io"
+	"sync/atomic"
+
+	"github.com/gonode/gonode/loop"
+	"github.com/gonode/gonode/runtime/bind"
+	js "github.com/gonode/gonode/runtime/engine"
+	"github.com/gonode/gonode/runtime/loader"
+	"github.com/gonode/gonode/threadpool"
+)
+
+// NodeVersion is the release of Node whose behaviour gonode matches, and Version is gonode's own.
+const (
+	NodeVersion = "24.16.0"
+	Version     = "0.1.0"
+)
+
+// Options say what a runtime is made of. All but the last group must be set.
+type Options struct {
+	Builtins []Builtin
+	Pool     *threadpool.Pool
+	Env      *Env
+	Dir      *Dir
+	Stdin    io.Reader
+	Stdout   io.Writer
+	Stderr   io.Writer
+
+	// ExecPath is process.execPath, and Args is the rest of process.argv.
+	ExecPath string
+	Args     []string
+	Flags    Flags
+	// OwnsProcess lets scripts change what the whole process shares, such as its signals, title,
+	// umask and user. It is true only for the main thread of the command line.
+	OwnsProcess bool
+	// ThreadID is 0, except in a worker.
+	ThreadID int
+	// OnFatal, if set, is given an uncaught error in place of the report on standard error.
+	OnFatal func(thrown js.Value)
+	// OnThreads, if set, is told when a worker starts (+1) and ends (-1), from any goroutine.
+	OnThreads func(change int)
+}
+
+// Flags are the options of Node's command line that change how a runtime behaves.
+type Flags struct {
+	loader.Flags
+
+	// ExecArgv is process.execArgv.
+	ExecArgv []string
+	// Require and Import name modules to load before the program.
+	Require, Import []string
+	// UnhandledRejections is "throw", "strict", "warn", "warn-with-error-code" or "none". Empty
+	// means "throw".
+	UnhandledRejections string
+
+	NoWarnings, TraceWarnings       bool
+	NoDeprecation, ThrowDeprecation bool
+	TraceDeprecation                bool
+	PendingDeprecation              bool
+	DisabledWarnings                []string
+	RedirectWarnings                string
+	ExposeGC                        bool
+	Title                           string
+	// Other holds the flags that only one module reads, by name, such as "max-http-header-size".
+	Other map[string]string
+}
+
+// A Runtime runs one program, or one worker. The goroutine that calls Run owns it, and only
+// Terminate and Loop.Post are safe from others.
+type Runtime struct {
+	*bind.Realm
+	Options
+	Loop *loop.Loop
+	// Stdout and Stderr wrap the writers of the same names in Options.
+	Stdout, Stderr Output
+	// Tracer, if set before Run, is told of every callback.
+	Tracer Tracer
+
+	// ExitCode is process.exitCode: an integer, or undefined.
+	ExitCode js.Value
+	// Exiting is true once the exit event has begun.
+	Exiting bool
+	// CaptureUncaught, if set, is given uncaught errors in place of the uncaughtException event.
+	CaptureUncaught *js.Object
+
+	loader     *loader.Loader
+	exports    map[string]js.Value
+	depth      int // of calls to Callback
+	ticks      ticks
+	rejections rejections
+	cleanups   []func()
+	halt       atomic.Pointer[halt]
+}
+
+// New returns a runtime that has not run anything.
+func New(options Options) *Runtime {
+	rt := &Runtime{
+		Realm: bind.NewRealm(), Options: options, Loop: loop.New(options.Pool),
+		ExitCode: js.Undefined, exports: map[string]js.Value{},
+	}
+	rt.Stdout.open(rt, options.Stdout)
+	rt.Stderr.open(rt, options.Stderr)
+	rt.LoadBuffer = func() { rt.Builtin("buffer") }
+	rt.TrackRejections(rt.trackRejection)
+	rt.defineGlobals()
+	return rt
+}
+
+// Loader returns what loads the runtime's files.
+func (rt *Runtime) Loader() *loader.Loader {
+	if rt.loader == nil {
+		rt.loader = loader.New(rt.Realm, loaderHost{rt}, rt.Flags.Flags)
+	}
+	return rt.loader
+}
+
+// loaderHost is what the loader needs of a runtime.
+type loaderHost struct{ *Runtime }
+
+func (h loaderHost) Cwd() string               { return h.Dir.Get() }
+func (h loaderHost) Getenv(name string) string { return h.Env.Get(name) }
+func (h loaderHost) Executable() string        { return h.ExecPath }
+
+// Use returns the runtime's one value of type T, normally a module's state, and calls load on it
+// the first time. A load that leads back to itself gets the value as far as it has been filled in.
+func Use[T any](rt *Runtime, load func(*T, *Runtime)) *T {
+	value, fresh := js.Local[T](rt.Realm.Realm)
+	if fresh {
+		load(value, rt)
+	}
+	return value
+}
+
+// JS returns the engine's realm, for packages that know nothing of Node.
+func (rt *Runtime) JS() *js.Realm { return rt.Realm.Realm }
