@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/gonode/gonode/threadpool"
 )
 
 // An Env is a set of environment variables, in the order that they were made. Workers may share
@@ -68,4 +70,12 @@ func (e *Env) Entries() []string {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	return slices.Clone(e.entries)
+}
+
+// PoolSize returns the size that the environment asks of the thread pool.
+func (e *Env) PoolSize() int {
+	if size, ok := e.Lookup("UV_THREADPOOL_SIZE"); ok {
+		return threadpool.ParseSize(size)
+	}
+	return threadpool.DefaultSize
 }

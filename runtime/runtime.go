@@ -7,11 +7,13 @@ package runtime
 
 import (
 	"io"
+	goruntime "runtime"
 	"sync/atomic"
 
 	"github.com/gonode/gonode/loop"
 	"github.com/gonode/gonode/runtime/bind"
 	js "github.com/gonode/gonode/runtime/engine"
+	"github.com/gonode/gonode/runtime/inspect"
 	"github.com/gonode/gonode/runtime/loader"
 	"github.com/gonode/gonode/threadpool"
 )
@@ -58,17 +60,19 @@ type Flags struct {
 	// UnhandledRejections is "throw", "strict", "warn", "warn-with-error-code" or "none". Empty
 	// means "throw".
 	UnhandledRejections string
+	// Other holds every option by its name, for those that only one module reads.
+	Other map[string][]string
+}
 
-	NoWarnings, TraceWarnings       bool
-	NoDeprecation, ThrowDeprecation bool
-	TraceDeprecation                bool
-	PendingDeprecation              bool
-	DisabledWarnings                []string
-	RedirectWarnings                string
-	ExposeGC                        bool
-	Title                           string
-	// Other holds the flags that only one module reads, by name, such as "max-http-header-size".
-	Other map[string]string
+// Has reports whether an option, such as "no-warnings", was given.
+func (f *Flags) Has(name string) bool { return len(f.Other[name]) > 0 }
+
+// Get returns the last value that an option was given, or "".
+func (f *Flags) Get(name string) string {
+	if all := f.Other[name]; len(all) > 0 {
+		return all[len(all)-1]
+	}
+	return ""
 }
 
 // A Runtime runs one program, or one worker. The goroutine that calls Run owns it, and only
@@ -108,6 +112,7 @@ func New(options Options) *Runtime {
 	rt.Stderr.open(rt, options.Stderr)
 	rt.LoadBuffer = func() { rt.Builtin("buffer") }
 	rt.TrackRejections(rt.trackRejection)
+	inspect.SetWorkingDirectory(rt.JS(), rt.Dir.Get)
 	rt.defineGlobals()
 	return rt
 }
@@ -139,3 +144,23 @@ func Use[T any](rt *Runtime, load func(*T, *Runtime)) *T {
 
 // JS returns the engine's realm, for packages that know nothing of Node.
 func (rt *Runtime) JS() *js.Realm { return rt.Realm.Realm }
+
+// Program returns, for Run, a function that loads what the flags ask to be loaded first, and then
+// calls main.
+func (rt *Runtime) Program(main func(*loader.Loader)) func() {
+	return func() {
+		if rt.Flags.Has("expose-gc") {
+			rt.On(rt.Global).Method("gc", 0, func(js.Call) js.Value {
+				goruntime.GC()
+				return js.Undefined
+			})
+		}
+		if limit := rt.Flags.Get("stack-trace-limit"); limit != "" {
+			js.Set(rt.Intrinsic("Error"), "stackTraceLimit", js.Str(limit).ToNumber())
+		}
+		if _, forked := rt.Env.Lookup("NODE_CHANNEL_FD"); forked && rt.OwnsProcess {
+			rt.Builtin("internal/fork")
+		}
+		rt.Loader().Preload(rt.Flags.Require, rt.Flags.Import, func() { main(rt.Loader()) })
+	}
+}

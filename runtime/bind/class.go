@@ -1,6 +1,9 @@
 package bind
 
-import js "github.com/gonode/gonode/runtime/engine"
+import (
+	js "github.com/gonode/gonode/runtime/engine"
+	"github.com/gonode/gonode/runtime/inspect"
+)
 
 // A Style is one of the three ways in which Node writes its classes.
 type Style uint8
@@ -22,6 +25,9 @@ type ClassSpec struct {
 	Style  Style
 	// Extends is the parent's constructor, or nil. Init itself does the parent's initialising.
 	Extends *js.Object
+	// Mixin lets a FunctionStyle constructor initialise any object that it is called on, and not only
+	// an instance.
+	Mixin bool
 	// Init initialises an instance. When it is nil, scripts get ERR_ILLEGAL_CONSTRUCTOR.
 	Init func(this *js.Object, c js.Call)
 }
@@ -54,7 +60,7 @@ func (r *Realm) NewClass(spec ClassSpec) *Class {
 		if spec.Style != FunctionStyle {
 			r.Throwf("TypeError", "Class constructor %s cannot be invoked without 'new'", spec.Name)
 		}
-		if spec.Init == nil || !r.InstanceOf(c.This, class.Constructor) {
+		if spec.Init == nil || js.AsObject(c.This) == nil || !spec.Mixin && !r.InstanceOf(c.This, class.Constructor) {
 			return construct(c.Arguments, class.Constructor)
 		}
 		spec.Init(js.AsObject(c.This), c)
@@ -86,3 +92,16 @@ func (r *Realm) NewClass(spec ClassSpec) *Class {
 
 // New returns an instance that is not initialised, for Go code to fill in.
 func (c *Class) New() *js.Object { return c.realm.Create(c.Prototype) }
+
+// InspectAs makes util.inspect show an instance as its constructor's name and these properties,
+// which are normally accessors on the prototype.
+func (c *Class) InspectAs(properties ...string) {
+	r := c.realm
+	c.SymbolMethod(inspect.Custom(r.Realm), 2, func(call js.Call) js.Value {
+		this, shown := call.This.ToObject(r.VM), r.NewObject()
+		for _, property := range properties {
+			js.Put(shown, property, js.Get(this, property))
+		}
+		return inspect.Labelled(r.Realm, call, js.Get(js.AsObject(js.Get(this, "constructor")), "name").String(), shown)
+	})
+}

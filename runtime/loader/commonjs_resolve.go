@@ -147,3 +147,8 @@ func (l *Loader) realPath(path string, isMain bool) string {
 	}
 	return l.resolver.Real(path)
 }
+
+// ResolveMain returns the file that RunMain would run, or throws.
+func (l *Loader) ResolveMain(path string) string {
+	return js.ToString(l.Invoke(l.Module(), "_resolveFilename", js.Str(l.absolute(path)), js.Null, js.True))
+}

@@ -94,11 +94,12 @@ func (l *Loader) ExposeModule(name string) {
 	}
 }
 
-// Preload loads the modules of --require, and then those of --import, ahead of the program.
-func (l *Loader) Preload(required, _ []string) {
+// Preload loads the modules of --require, then those of --import, and then calls program.
+func (l *Loader) Preload(required, _ []string, program func()) {
 	for _, request := range required {
 		l.Invoke(l.moduleAt("internal/preload", l.absolute("[preload]")), "require", js.Str(request))
 	}
+	program()
 }
 
 // Check throws if a file, or the text that stands for it, has a syntax error. It runs nothing.

@@ -1,0 +1,64 @@
+package main
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/gonode/gonode/modules"
+	"github.com/gonode/gonode/runtime"
+	"github.com/gonode/gonode/runtime/loader"
+	"github.com/gonode/gonode/runtime/options"
+	"github.com/gonode/gonode/threadpool"
+)
+
+// runProgram runs the program that the command line names, as the owner of the process.
+func runProgram(env *runtime.Env, line *options.CommandLine) int {
+	tuneCollector()
+	var threads processors
+	execPath, _ := os.Executable()
+	args, dir := slices.Clone(line.Args), runtime.ProcessDir()
+	if hasScript(line) && !filepath.IsAbs(args[0]) {
+		args[0] = filepath.Join(dir.Get(), args[0])
+	}
+	rt := runtime.New(runtime.Options{
+		Builtins: modules.All(), Env: env, Dir: dir, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
+		ExecPath: execPath, Args: args, Flags: line.Flags, OwnsProcess: true, OnThreads: threads.add,
+		Pool: threadpool.New(threadpool.Config{Size: env.PoolSize, Grew: func(int) { threads.add(1) }}),
+	})
+	return rt.Run(rt.Program(func(l *loader.Loader) { start(rt, l, line) }))
+}
+
+func hasScript(line *options.CommandLine) bool {
+	return len(line.Args) > 0 && line.Args[0] != "-" && !line.Has("eval")
+}
+
+func start(rt *runtime.Runtime, l *loader.Loader, line *options.CommandLine) {
+	inputType := line.Get("input-type")
+	switch {
+	case line.Has("check") && hasScript(line):
+		filename := l.ResolveMain(rt.Args[0])
+		l.Check(filename, l.ReadSource(filename), "")
+	case line.Has("check"):
+		l.Check("[stdin]", readStdin(rt), inputType)
+	case hasScript(line):
+		l.RunMain(rt.Args[0])
+	default:
+		name, code := "[eval]", line.Get("eval")
+		if !line.Has("eval") {
+			name, code = "[stdin]", readStdin(rt)
+		}
+		if result := l.Eval(name, code, inputType); line.Has("print") {
+			rt.Invoke(rt.Require("console"), "log", result)
+		}
+	}
+}
+
+func readStdin(rt *runtime.Runtime) string {
+	text, err := io.ReadAll(rt.Stdin)
+	if err != nil {
+		panic(rt.SystemError(err, "read"))
+	}
+	return string(text)
+}

@@ -1,0 +1,128 @@
+// Package events is node:events, with the web's EventTarget and AbortController.
+//
+// An emitter keeps its listeners where Node does, in this._events, because packages read and write
+// that. So the methods work on any object, and need no Go state.
+package events
+
+import (
+	"math"
+
+	"github.com/gonode/gonode/runtime"
+	"github.com/gonode/gonode/runtime/bind"
+	js "github.com/gonode/gonode/runtime/engine"
+)
+
+// A Module is one runtime's node:events. Its methods are how other modules use emitters: each goes
+// through the object's own method, so a script's override is honoured.
+type Module struct {
+	// Class is EventEmitter.
+	Class *bind.Class
+
+	rt                  *runtime.Runtime
+	emitMethod          js.Value
+	defaultMaxListeners float64
+	captureByDefault    bool
+	// The symbols are those that Node shows on an emitter, and events.errorMonitor.
+	shapeMode, capture, errorMonitor *js.Symbol
+}
+
+// Of returns a runtime's module.
+func Of(rt *runtime.Runtime) *Module { return runtime.Use(rt, (*Module).load) }
+
+// Exports returns the exports of node:events.
+func Exports(rt *runtime.Runtime) js.Value { return Of(rt).Class.Constructor }
+
+func (m *Module) load(rt *runtime.Runtime) {
+	m.rt, m.defaultMaxListeners = rt, 10
+	m.shapeMode, m.capture = js.NewSymbol("shapeMode"), js.NewSymbol("kCapture")
+	m.errorMonitor = js.NewSymbol("events.errorMonitor")
+	m.defineEmitter()
+
+	static := m.Class.Static
+	static.Method("addAbortListener", 2, m.addAbortListener)
+	static.Method("once", 2, m.once)
+	static.Method("on", 2, m.iterate)
+	static.Method("getEventListeners", 2, m.getEventListeners)
+	static.Method("getMaxListeners", 1, m.getMaxListenersOf)
+	static.Method("listenerCount", 2, func(c js.Call) js.Value { return js.Int(js.Length(js.AsObject(m.getEventListeners(c)))) })
+	static.Value("EventEmitter", m.Class.Constructor)
+	static.Value("usingDomains", js.False)
+	static.Lazy("captureRejectionSymbol", func() js.Value { return rt.SymbolFor("nodejs.rejection") })
+	static.Accessor("captureRejections", func(js.Call) js.Value { return js.Bool(m.captureByDefault) }, func(c js.Call) js.Value {
+		m.captureByDefault = rt.CheckBool(c.Argument(0), "EventEmitter.captureRejections")
+		return js.Undefined
+	})
+	static.Lazy("EventEmitterAsyncResource", func() js.Value { return js.Get(rt.Require("internal/async_emitter"), "EventEmitterAsyncResource") })
+	static.Value("errorMonitor", m.errorMonitor)
+	static.Accessor("defaultMaxListeners", func(js.Call) js.Value { return js.Num(m.defaultMaxListeners) }, func(c js.Call) js.Value {
+		m.defaultMaxListeners = rt.CheckNumberIn(c.Argument(0), "defaultMaxListeners", 0, math.Inf(1))
+		return js.Undefined
+	})
+	static.Method("setMaxListeners", 0, m.setMaxListenersOf)
+	static.Method("init", 1, m.init)
+}
+
+// Init makes an object an emitter, as EventEmitter.call(this) does.
+func (m *Module) Init(this *js.Object) {
+	if own, _ := js.Own(this, "_events"); js.AsObject(own.Value) == nil {
+		js.Put(this, "_events", m.rt.Create(nil))
+		js.Put(this, "_eventsCount", js.Int(0))
+	}
+	js.Put(this, "_maxListeners", js.Get(this, "_maxListeners"))
+	if m.captureByDefault {
+		js.Attach(this, capturing(true))
+	}
+}
+
+// InitWith is Init that honours the constructor's options, which may be nil.
+func (m *Module) InitWith(this, options *js.Object) {
+	m.Init(this)
+	if capture := js.Get(options, "captureRejections"); capture.ToBoolean() {
+		js.Attach(this, capturing(m.rt.CheckBool(capture, "options.captureRejections")))
+	}
+}
+
+// Emit emits an event, and reports whether it had listeners.
+func (m *Module) Emit(emitter *js.Object, event string, args ...js.Value) bool {
+	if method := js.Get(emitter, "emit"); method != m.emitMethod {
+		return m.rt.Call(method, emitter, append([]js.Value{js.Str(event)}, args...)...).ToBoolean()
+	}
+	listeners := js.Get(tableOf(emitter), event)
+	if listeners == js.Undefined && event != "error" {
+		return false
+	}
+	return m.emit(emitter, js.Str(event), listeners, args)
+}
+
+// On adds a listener.
+func (m *Module) On(emitter *js.Object, event string, listener js.Value) {
+	m.rt.Invoke(emitter, "on", js.Str(event), listener)
+}
+
+// Once adds a listener for one time.
+func (m *Module) Once(emitter *js.Object, event string, listener js.Value) {
+	m.rt.Invoke(emitter, "once", js.Str(event), listener)
+}
+
+// Prepend adds a listener ahead of the others.
+func (m *Module) Prepend(emitter *js.Object, event string, listener js.Value) {
+	m.rt.Invoke(emitter, "prependListener", js.Str(event), listener)
+}
+
+// Off removes a listener.
+func (m *Module) Off(emitter *js.Object, event string, listener js.Value) {
+	m.rt.Invoke(emitter, "removeListener", js.Str(event), listener)
+}
+
+// Listener returns f as a function for On, Once and Off.
+func (m *Module) Listener(f func(js.Call)) *js.Object {
+	return m.rt.NewFunction("", 0, func(c js.Call) js.Value {
+		f(c)
+		return js.Undefined
+	})
+}
+
+// ListenerCount returns how many listeners an event has.
+func ListenerCount(emitter *js.Object, event string) int {
+	return count(js.Get(tableOf(emitter), event))
+}

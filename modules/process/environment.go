@@ -1,0 +1,139 @@
+package process
+
+// This file is what a process inherits: its variables, its directory and its options.
+
+import (
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gonode/gonode/modules/util/dotenv"
+	"github.com/gonode/gonode/runtime"
+	js "github.com/gonode/gonode/runtime/engine"
+	"github.com/gonode/gonode/runtime/options"
+)
+
+// variables is process.env, a live view of the runtime's environment.
+type variables struct{ rt *runtime.Runtime }
+
+func (v variables) Get(name string) js.Value {
+	if value, ok := v.rt.Env.Lookup(name); ok {
+		return js.Str(value)
+	}
+	return nil
+}
+
+func (v variables) Set(name string, value js.Value) bool {
+	v.rt.Env.Set(name, js.ToString(value))
+	v.followZone(name)
+	return true
+}
+
+func (v variables) Has(name string) bool { return v.Get(name) != nil }
+
+func (v variables) Delete(name string) bool {
+	v.rt.Env.Unset(name)
+	v.followZone(name)
+	return true
+}
+
+func (v variables) Keys() []string {
+	names := v.rt.Env.Entries()
+	for i, entry := range names {
+		names[i], _, _ = strings.Cut(entry, "=")
+	}
+	return names
+}
+
+// followZone makes dates follow a change to TZ, which is one setting for the whole process.
+func (v variables) followZone(name string) {
+	if name != "TZ" || !v.rt.OwnsProcess {
+		return
+	}
+	zone, err := time.LoadLocation(strings.TrimPrefix(v.rt.Env.Get("TZ"), ":"))
+	if err != nil {
+		zone = time.UTC
+	}
+	time.Local = zone
+}
+
+func (m *Module) defineEnvironment() {
+	rt := m.rt
+	m.Lazy("env", func() js.Value { return rt.VM.NewDynamicObject(variables{rt}) })
+	m.function("cwd", 0, func(js.Call) js.Value {
+		dir, err := rt.Dir.Read()
+		if err != nil {
+			panic(rt.SystemError(err, "uv_cwd"))
+		}
+		return js.Str(dir)
+	})
+	chdir := func(c js.Call) js.Value {
+		from, to := rt.Dir.Get(), rt.CheckString(c.Argument(0), "directory")
+		if err := rt.Dir.Change(to); err != nil {
+			panic(rt.SystemError(err, "chdir", from, to))
+		}
+		return js.Undefined
+	}
+	if rt.ThreadID == 0 {
+		m.function("chdir", 1, chdir)
+	} else {
+		m.ownerOnly("chdir", 1, chdir)
+	}
+	m.function("loadEnvFile", 0, func(c js.Call) js.Value {
+		path := ".env"
+		if !js.IsNullish(c.Argument(0)) {
+			path = m.checkPath(c.Argument(0))
+		}
+		if err := LoadEnvFile(rt.Env, rt.Dir.Path(path)); err != nil {
+			panic(rt.SystemError(err, "open", path))
+		}
+		return js.Undefined
+	})
+}
+
+func (m *Module) checkPath(v js.Value) string {
+	if data, ok := js.Bytes(v); ok {
+		return string(data)
+	}
+	if js.IsObject(v) && js.Has(js.AsObject(v), "href") {
+		v = m.rt.Invoke(m.rt.Require("url"), "fileURLToPath", v)
+	}
+	return m.rt.CheckString(v, "path")
+}
+
+// LoadEnvFile sets those of a file's variables that are not yet set.
+func LoadEnvFile(env *runtime.Env, path string) error {
+	text, err := os.ReadFile(path)
+	entries := dotenv.Parse(string(text))
+	for _, name := range slices.Sorted(maps.Keys(entries)) {
+		if _, set := env.Lookup(name); !set {
+			env.Set(name, entries[name])
+		}
+	}
+	return err
+}
+
+// allowedFlags returns a read-only set whose has method takes an option however it is spelt.
+func (m *Module) allowedFlags() js.Value {
+	rt := m.rt
+	var flags []string
+	for _, option := range options.Table {
+		if !option.CommandLineOnly && !option.Refused {
+			if flags = append(flags, "--"+option.Name); option.Short != "" {
+				flags = append(flags, "-"+option.Short)
+			}
+		}
+	}
+	set, proto := rt.Construct(rt.Intrinsic("Set"), rt.NewStrings(flags)), rt.On(rt.Create(rt.Intrinsic("Set.prototype"))).With(js.Hidden)
+	proto.Method("add", 1, func(c js.Call) js.Value { return c.This })
+	proto.Method("delete", 1, func(js.Call) js.Value { return js.False })
+	proto.Method("clear", 0, func(js.Call) js.Value { return js.Undefined })
+	proto.Method("has", 1, func(c js.Call) js.Value {
+		flag, _, _ := strings.Cut(strings.ReplaceAll(c.Argument(0).String(), "_", "-"), "=")
+		return js.Bool(slices.Contains(flags, flag) || !strings.HasPrefix(flag, "-") && (slices.Contains(flags, "--"+flag) || slices.Contains(flags, "-"+flag)))
+	})
+	js.SetPrototype(set, proto.Object)
+	return rt.Freeze(set)
+}

@@ -1,0 +1,20 @@
+// Package modules is the table of gonode's built-in modules and of the globals that they provide.
+package modules
+
+import (
+	"github.com/gonode/gonode/modules/events"
+	"github.com/gonode/gonode/modules/process"
+	"github.com/gonode/gonode/modules/timers"
+	"github.com/gonode/gonode/runtime"
+)
+
+// All returns every built-in module, in order of name.
+func All() []runtime.Builtin {
+	return []runtime.Builtin{
+		{Name: "events", Load: events.Exports},
+		{Name: "internal/event_target", Load: events.WebExports, Globals: []string{"AbortController", "AbortSignal", "CustomEvent", "DOMException", "Event", "EventTarget"}},
+		{Name: "process", Load: process.Exports, Global: "process"},
+		{Name: "timers", Load: timers.Exports, Globals: []string{"clearImmediate", "setImmediate", "clearInterval", "clearTimeout", "setInterval", "setTimeout"}},
+		{Name: "timers/promises", Load: timers.PromiseExports},
+	}
+}

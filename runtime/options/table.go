@@ -1,0 +1,90 @@
+package options
+
+// Given is the value of an option that was given without one.
+const Given = "true"
+
+// An Option is one of the command line's.
+type Option struct {
+	Name, Short string
+	// Value names the option's argument, and is "" if it takes none.
+	Value string
+	// Optional says that the argument may be left out, and so must follow an "=".
+	Optional bool
+	Choices  []string
+	// Help is "" for an option that --help leaves to the manual.
+	Help string
+	// CommandLineOnly keeps an option out of NODE_OPTIONS.
+	CommandLineOnly bool
+	// Refused is an option of Node's that gonode cannot honour.
+	Refused bool
+}
+
+// Table lists every option. It must not be changed.
+var Table = []Option{
+	{Name: "eval", Short: "e", Value: "code", Help: "run code", CommandLineOnly: true},
+	{Name: "print", Short: "p", Help: "run code and print its value", CommandLineOnly: true},
+	{Name: "check", Short: "c", Help: "check the script's syntax without running it", CommandLineOnly: true},
+	{Name: "interactive", Short: "i", Help: "start the REPL, even without a terminal", CommandLineOnly: true},
+	{Name: "require", Short: "r", Value: "module", Help: "load a CommonJS module first"},
+	{Name: "import", Value: "module", Help: "load an ES module first"},
+	{Name: "env-file", Value: "file", Help: "read environment variables from a file", CommandLineOnly: true},
+	{Name: "env-file-if-exists", Value: "file", CommandLineOnly: true},
+	{Name: "run", Value: "name", Help: "run a script of package.json", CommandLineOnly: true},
+	{Name: "watch", Help: "run again when a loaded file changes"},
+	{Name: "watch-path", Value: "path"},
+	{Name: "watch-preserve-output"},
+	{Name: "version", Short: "v", Help: "print the version", CommandLineOnly: true},
+	{Name: "help", Short: "h", Help: "print this help", CommandLineOnly: true},
+
+	{Name: "input-type", Value: "type", Choices: []string{"commonjs", "module", "commonjs-typescript", "module-typescript"}},
+	{Name: "conditions", Short: "C", Value: "condition"},
+	{Name: "preserve-symlinks"},
+	{Name: "preserve-symlinks-main"},
+	{Name: "enable-source-maps"},
+	{Name: "unhandled-rejections", Value: "mode", Choices: []string{"throw", "strict", "warn", "warn-with-error-code", "none"}},
+	{Name: "no-warnings"},
+	{Name: "trace-warnings"},
+	{Name: "disable-warning", Value: "code"},
+	{Name: "redirect-warnings", Value: "file"},
+	{Name: "no-deprecation"},
+	{Name: "throw-deprecation"},
+	{Name: "trace-deprecation"},
+	{Name: "pending-deprecation"},
+	{Name: "title", Value: "title"},
+	{Name: "expose-gc"},
+	{Name: "stack-trace-limit", Value: "frames"},
+	{Name: "max-old-space-size", Value: "MiB"},
+
+	// These ask for what gonode always does.
+	{Name: "experimental-strip-types"},
+	{Name: "experimental-transform-types"},
+	{Name: "experimental-detect-module"},
+	{Name: "experimental-require-module"},
+	{Name: "experimental-modules"},
+	{Name: "experimental-json-modules"},
+	{Name: "experimental-import-meta-resolve"},
+	{Name: "experimental-worker"},
+	{Name: "experimental-fetch"},
+	{Name: "use-openssl-ca"},
+	{Name: "use-system-ca"},
+	{Name: "no-addons"},
+	{Name: "trace-uncaught"},
+
+	// These only tune V8.
+	{Name: "max-semi-space-size", Value: "MiB"},
+	{Name: "stack-size", Value: "KiB"},
+	{Name: "v8-pool-size", Value: "threads"},
+	{Name: "gc-interval", Value: "allocations"},
+	{Name: "optimize-for-size"},
+	{Name: "jitless"},
+	{Name: "no-opt"},
+	{Name: "no-lazy"},
+	{Name: "harmony"},
+	{Name: "use-largepages", Value: "mode"},
+
+	{Name: "inspect", Value: "port", Optional: true, Refused: true},
+	{Name: "inspect-brk", Value: "port", Optional: true, Refused: true},
+	{Name: "permission", Refused: true},
+	{Name: "loader", Value: "module", Refused: true},
+	{Name: "experimental-loader", Value: "module", Refused: true},
+}
