@@ -39,7 +39,9 @@ func (m *Module) defineWarnings() {
 
 func (m *Module) is(property string) bool { return js.Get(m.Object, property).ToBoolean() }
 
-func isDeprecation(warning *js.Object) bool { return js.Get(warning, "name").String() == "DeprecationWarning" }
+func isDeprecation(warning *js.Object) bool {
+	return js.Get(warning, "name").String() == "DeprecationWarning"
+}
 
 func (m *Module) emitWarning(c js.Call) js.Value {
 	rt, warning := m.rt, m.newWarning(c)
