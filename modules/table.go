@@ -2,6 +2,7 @@
 package modules
 
 import (
+	"github.com/gonode/gonode/modules/console"
 	"github.com/gonode/gonode/modules/events"
 	"github.com/gonode/gonode/modules/process"
 	"github.com/gonode/gonode/modules/timers"
@@ -11,6 +12,7 @@ import (
 // All returns every built-in module, in order of name.
 func All() []runtime.Builtin {
 	return []runtime.Builtin{
+		{Name: "console", Load: console.Exports, Global: "console"},
 		{Name: "events", Load: events.Exports},
 		{Name: "internal/event_target", Load: events.WebExports, Globals: []string{"AbortController", "AbortSignal", "CustomEvent", "DOMException", "Event", "EventTarget"}},
 		{Name: "process", Load: process.Exports, Global: "process"},
