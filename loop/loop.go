@@ -31,6 +31,7 @@ type Loop struct {
 	pool    *threadpool.Pool
 	started time.Time
 	metrics Metrics
+	usage   usage
 	ctx     context.Context
 	cancel  context.CancelFunc
 
@@ -56,6 +57,7 @@ func New(pool *threadpool.Pool) *Loop {
 
 // Run returns when nothing keeps the loop alive. It may be called again.
 func (l *Loop) Run() {
+	l.usage.began.CompareAndSwap(0, int64(l.Elapsed()))
 	if l.Alive() {
 		l.runTimers()
 	}

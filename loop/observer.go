@@ -62,8 +62,6 @@ type Metrics struct {
 	Iterations uint64
 	// Events is how many descriptors and posted callbacks the polls have served.
 	Events uint64
-	// Idle is the time spent waiting in polls.
-	Idle time.Duration
 }
 
 // Metrics returns the counts so far.

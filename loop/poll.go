@@ -145,9 +145,9 @@ func (l *Loop) poll(timeout time.Duration, reason WaitReason) {
 	if timeout == 0 || l.inbox.filled.Load() {
 		io.collect()
 	} else {
-		before := l.Elapsed()
+		l.usage.rest(l.Elapsed())
 		l.park(timeout)
-		l.metrics.Idle += l.Elapsed() - before
+		l.usage.resume(l.Elapsed())
 	}
 	if l.Observer != nil {
 		l.Observer.Polled(timeout, reason)

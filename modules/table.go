@@ -2,8 +2,11 @@
 package modules
 
 import (
+	"github.com/gonode/gonode/modules/async"
 	"github.com/gonode/gonode/modules/console"
+	"github.com/gonode/gonode/modules/diagnostics"
 	"github.com/gonode/gonode/modules/events"
+	"github.com/gonode/gonode/modules/perf"
 	"github.com/gonode/gonode/modules/process"
 	"github.com/gonode/gonode/modules/timers"
 	"github.com/gonode/gonode/runtime"
@@ -12,9 +15,13 @@ import (
 // All returns every built-in module, in order of name.
 func All() []runtime.Builtin {
 	return []runtime.Builtin{
+		{Name: "async_hooks", Load: async.Exports},
 		{Name: "console", Load: console.Exports, Global: "console"},
+		{Name: "diagnostics_channel", Load: diagnostics.Exports},
 		{Name: "events", Load: events.Exports},
+		{Name: "internal/async_emitter", Load: async.EmitterExports},
 		{Name: "internal/event_target", Load: events.WebExports, Globals: []string{"AbortController", "AbortSignal", "CustomEvent", "DOMException", "Event", "EventTarget"}},
+		{Name: "perf_hooks", Load: perf.Exports, Globals: []string{"performance", "Performance", "PerformanceEntry", "PerformanceMark", "PerformanceMeasure", "PerformanceObserver", "PerformanceObserverEntryList", "PerformanceResourceTiming"}},
 		{Name: "process", Load: process.Exports, Global: "process"},
 		{Name: "timers", Load: timers.Exports, Globals: []string{"clearImmediate", "setImmediate", "clearInterval", "clearTimeout", "setInterval", "setTimeout"}},
 		{Name: "timers/promises", Load: timers.PromiseExports},
