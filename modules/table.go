@@ -3,11 +3,14 @@ package modules
 
 import (
 	"github.com/gonode/gonode/modules/async"
+	"github.com/gonode/gonode/modules/buffer"
 	"github.com/gonode/gonode/modules/console"
 	"github.com/gonode/gonode/modules/diagnostics"
 	"github.com/gonode/gonode/modules/events"
+	"github.com/gonode/gonode/modules/path"
 	"github.com/gonode/gonode/modules/perf"
 	"github.com/gonode/gonode/modules/process"
+	"github.com/gonode/gonode/modules/stringdecoder"
 	"github.com/gonode/gonode/modules/timers"
 	"github.com/gonode/gonode/runtime"
 )
@@ -16,13 +19,18 @@ import (
 func All() []runtime.Builtin {
 	return []runtime.Builtin{
 		{Name: "async_hooks", Load: async.Exports},
+		{Name: "buffer", Load: buffer.Exports, Globals: []string{"Blob", "Buffer", "File", "atob", "btoa"}},
 		{Name: "console", Load: console.Exports, Global: "console"},
 		{Name: "diagnostics_channel", Load: diagnostics.Exports},
 		{Name: "events", Load: events.Exports},
 		{Name: "internal/async_emitter", Load: async.EmitterExports},
 		{Name: "internal/event_target", Load: events.WebExports, Globals: []string{"AbortController", "AbortSignal", "CustomEvent", "DOMException", "Event", "EventTarget"}},
+		{Name: "path", Load: path.Exports},
+		{Name: "path/posix", Load: path.Exports},
+		{Name: "path/win32", Load: path.Win32Exports},
 		{Name: "perf_hooks", Load: perf.Exports, Globals: []string{"performance", "Performance", "PerformanceEntry", "PerformanceMark", "PerformanceMeasure", "PerformanceObserver", "PerformanceObserverEntryList", "PerformanceResourceTiming"}},
 		{Name: "process", Load: process.Exports, Global: "process"},
+		{Name: "string_decoder", Load: stringdecoder.Exports},
 		{Name: "timers", Load: timers.Exports, Globals: []string{"clearImmediate", "setImmediate", "clearInterval", "clearTimeout", "setInterval", "setTimeout"}},
 		{Name: "timers/promises", Load: timers.PromiseExports},
 	}

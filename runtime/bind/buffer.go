@@ -35,3 +35,10 @@ func (r *Realm) IsBuffer(v js.Value) bool {
 	}
 	return false
 }
+
+// Untransferable, attached to an object, keeps it out of a transfer list. The ArrayBuffer that small
+// Buffers share has it.
+type Untransferable bool
+
+// IsASCII reports whether no byte of data has its high bit set.
+func IsASCII(data []byte) bool { return js.IsASCII(viewAsString(data)) }

@@ -1,0 +1,214 @@
+package buffer
+
+import (
+	"bytes"
+	"crypto/rand"
+	"fmt"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/gonode/gonode/runtime"
+	"github.com/gonode/gonode/runtime/bind"
+	js "github.com/gonode/gonode/runtime/engine"
+)
+
+// A Blob is the state of a Blob or a File: find it with js.State. It never changes, so runtimes may share it.
+type Blob struct {
+	Type string
+	Size int
+	// Read returns a range of the bytes, which must not be changed. It fails if they are in a file
+	// that has changed.
+	Read func(start, end int) (data []byte, ok bool)
+	// OnDisk marks the Blobs of fs.openAsBlob, which cannot be cloned.
+	OnDisk bool
+}
+
+// BlobOf returns the state of a Blob that takes over data.
+func BlobOf(data []byte, mediaType string) *Blob {
+	return &Blob{Type: mediaType, Size: len(data), Read: func(start, end int) ([]byte, bool) { return data[start:end], true }}
+}
+
+// A File is what a File has beside the state of a Blob: find it with js.State.
+type File struct {
+	Name         string
+	LastModified float64
+}
+
+// Blobs is one runtime's Blob and File classes.
+type Blobs struct {
+	rt         *runtime.Runtime
+	blob, file *bind.Class
+	byURL      map[string]*Blob
+}
+
+// BlobsOf returns a runtime's classes.
+func BlobsOf(rt *runtime.Runtime) *Blobs { return runtime.Use(rt, (*Blobs).load) }
+
+// New returns a Blob.
+func (m *Blobs) New(b *Blob) *js.Object { return js.Attach(m.blob.New(), b) }
+
+// NewFile returns a File.
+func (m *Blobs) NewFile(b *Blob, f *File) *js.Object { return js.Attach(js.Attach(m.file.New(), b), f) }
+
+// Bytes returns all of a Blob's bytes, which must not be changed, or throws a NotReadableError.
+func (m *Blobs) Bytes(b *Blob) []byte { return m.read(b, 0, b.Size) }
+
+func (m *Blobs) read(b *Blob, start, end int) []byte {
+	data, ok := b.Read(start, end)
+	if !ok {
+		panic(m.rt.DOMException("The blob could not be read", "NotReadableError"))
+	}
+	return data
+}
+
+func (m *Blobs) load(rt *runtime.Runtime) {
+	m.rt, m.byURL = rt, map[string]*Blob{}
+	m.blob = rt.NewClass(bind.ClassSpec{Name: "Blob", Style: bind.WebStyle, Init: func(this *js.Object, c js.Call) {
+		js.Attach(this, m.join(js.Or(c.Argument(0), rt.NewArray()), c.Argument(1)))
+	}})
+	blob := bind.MethodsOf[*Blob](m.blob.Props, "Blob")
+	blob.Getter("type", func(b *Blob) js.Value { return js.Str(b.Type) })
+	blob.Getter("size", func(b *Blob) js.Value { return js.Int(b.Size) })
+	blob.Method("slice", 0, m.slice)
+	reader := func(name string, convert func([]byte) js.Value) {
+		m.blob.Method(name, 0, func(c js.Call) js.Value {
+			return rt.Async(func(result *js.Deferred) { result.Resolve(convert(m.Bytes(blob.Find(c.This)))) })
+		})
+	}
+	reader("arrayBuffer", func(data []byte) js.Value { return rt.NewArrayBuffer(bytes.Clone(data)) })
+	reader("text", func(data []byte) js.Value { return rt.Text(bind.UTF8, bytes.TrimPrefix(data, []byte("\ufeff"))) })
+	reader("bytes", func(data []byte) js.Value { return rt.NewUint8Array(bytes.Clone(data)) })
+	blob.Method("stream", 0, func(b *Blob, _ js.Call) js.Value { return m.Stream(b) })
+	m.blob.InspectAs("size", "type")
+
+	m.file = rt.NewClass(bind.ClassSpec{Name: "File", Length: 2, Style: bind.WebStyle, Extends: m.blob.Constructor, Init: m.initFile})
+	file := bind.MethodsOf[*File](m.file.Props, "File")
+	file.Getter("name", func(f *File) js.Value { return js.Str(f.Name) })
+	file.Getter("lastModified", func(f *File) js.Value { return js.Num(f.LastModified) })
+	m.file.InspectAs("size", "type", "name", "lastModified")
+}
+
+func (m *Blobs) initFile(this *js.Object, c js.Call) {
+	if len(c.Arguments) < 2 {
+		panic(m.rt.MissingArgs("fileBits", "fileName"))
+	}
+	js.Attach(this, m.join(c.Argument(0), c.Argument(2)))
+	f := &File{LastModified: float64(time.Now().UnixMilli())}
+	if given := js.Get(js.AsObject(c.Argument(2)), "lastModified"); given != js.Undefined {
+		if f.LastModified = js.ToNumber(given); math.IsNaN(f.LastModified) {
+			f.LastModified = 0
+		}
+	}
+	f.Name = js.ToString(c.Argument(1))
+	js.Attach(this, f)
+}
+
+// join makes a Blob from the constructor's arguments.
+func (m *Blobs) join(sources, given js.Value) *Blob {
+	rt := m.rt
+	if !js.IsFunction(js.Get(js.AsObject(sources), js.SymIterator)) {
+		panic(rt.InvalidArgType("sources", sources, "a sequence"))
+	}
+	var parts [][]byte
+	var texts []int
+	readable := true
+	for source := range rt.Iterate(sources) {
+		data, ok := js.Bytes(source)
+		if b := js.State[*Blob](source); b != nil {
+			data, ok = b.Read(0, b.Size)
+			readable = readable && ok
+		} else if !ok {
+			data, texts = bind.UTF8.Bytes(js.ToJSString(source)), append(texts, len(parts))
+		}
+		parts = append(parts, data)
+	}
+	options := js.AsObject(given)
+	if options == nil && !js.IsNullish(given) || js.IsArray(given) {
+		panic(rt.InvalidArgType("options", given, "Object"))
+	}
+	switch endings := js.ToString(js.Or(js.Get(options, "endings"), js.Str("transparent"))); endings {
+	case "transparent":
+	case "native":
+		for _, i := range texts {
+			parts[i] = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(parts[i])))
+		}
+	default:
+		panic(rt.InvalidArgValue("options.endings", js.Str(endings), "is invalid"))
+	}
+	b := BlobOf(bytes.Join(parts, nil), mediaType(js.Get(options, "type")))
+	if !readable {
+		b.Read = func(int, int) ([]byte, bool) { return nil, false }
+	}
+	return b
+}
+
+func mediaType(given js.Value) string {
+	text := js.ToString(js.Or(given, js.Str("")))
+	if strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return ""
+	}
+	return strings.ToLower(text)
+}
+
+func (m *Blobs) slice(b *Blob, c js.Call) js.Value {
+	bound := func(v js.Value, fallback int) int {
+		if v != js.Undefined {
+			v = js.Num(math.RoundToEven(js.ToNumber(v)))
+		}
+		return relative(v, b.Size, fallback)
+	}
+	offset, end := bound(c.Argument(0), 0), bound(c.Argument(1), b.Size)
+	return m.New(&Blob{Type: mediaType(c.Argument(2)), Size: max(end-offset, 0), OnDisk: b.OnDisk, Read: func(start, end int) ([]byte, bool) {
+		return b.Read(offset+start, offset+end)
+	}})
+}
+
+// Stream returns a ReadableStream of a Blob's bytes.
+func (m *Blobs) Stream(b *Blob) *js.Object {
+	const chunkSize = 64 << 10
+	rt, source, sent := m.rt, m.rt.On(m.rt.NewObject()), 0
+	source.Value("type", js.Str("bytes"))
+	source.Method("pull", 1, func(c js.Call) js.Value {
+		controller := js.AsObject(c.Argument(0))
+		if chunk := m.read(b, sent, min(sent+chunkSize, b.Size)); len(chunk) > 0 {
+			sent += len(chunk)
+			rt.Invoke(controller, "enqueue", rt.NewUint8Array(bytes.Clone(chunk)))
+			return js.Undefined
+		}
+		rt.Invoke(controller, "close")
+		if request := js.AsObject(js.Get(controller, "byobRequest")); request != nil {
+			rt.Invoke(request, "respond", js.Int(0))
+		}
+		return js.Undefined
+	})
+	return rt.Construct(js.Get(rt.Require("stream/web"), "ReadableStream"), source.Object)
+}
+
+// Register is URL.createObjectURL.
+func (m *Blobs) Register(b *Blob) string {
+	var id [16]byte
+	_, _ = rand.Read(id[:]) // it never fails
+	id[6], id[8] = id[6]&0x0f|0x40, id[8]&0x3f|0x80
+	url := fmt.Sprintf("blob:nodedata:%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:])
+	m.byURL[url] = b
+	return url
+}
+
+// Revoke is URL.revokeObjectURL.
+func (m *Blobs) Revoke(url string) { delete(m.byURL, url) }
+
+// Lookup returns the Blob that a URL was made for, or nil.
+func (m *Blobs) Lookup(url string) *Blob {
+	if end := strings.IndexAny(url, "?#"); end >= 0 {
+		url = url[:end]
+	}
+	return m.byURL[url]
+}
+
+func (m *Blobs) resolve(url string) js.Value {
+	if b := m.Lookup(url); b != nil {
+		return m.New(b)
+	}
+	return js.Undefined
+}
