@@ -11,6 +11,7 @@ import (
 	"github.com/gonode/gonode/modules/perf"
 	"github.com/gonode/gonode/modules/process"
 	"github.com/gonode/gonode/modules/stringdecoder"
+	"github.com/gonode/gonode/modules/stream"
 	"github.com/gonode/gonode/modules/timers"
 	"github.com/gonode/gonode/runtime"
 )
@@ -31,6 +32,9 @@ func All() []runtime.Builtin {
 		{Name: "perf_hooks", Load: perf.Exports, Globals: []string{"performance", "Performance", "PerformanceEntry", "PerformanceMark", "PerformanceMeasure", "PerformanceObserver", "PerformanceObserverEntryList", "PerformanceResourceTiming"}},
 		{Name: "process", Load: process.Exports, Global: "process"},
 		{Name: "string_decoder", Load: stringdecoder.Exports},
+		{Name: "stream", Load: stream.Exports},
+		{Name: "stream/consumers", Load: stream.ConsumerExports},
+		{Name: "stream/promises", Load: stream.PromiseExports},
 		{Name: "timers", Load: timers.Exports, Globals: []string{"clearImmediate", "setImmediate", "clearInterval", "clearTimeout", "setInterval", "setTimeout"}},
 		{Name: "timers/promises", Load: timers.PromiseExports},
 	}
