@@ -116,7 +116,7 @@ func (r *Readable) unpipe(to js.Value) {
 	if !to.ToBoolean() {
 		r.pipes = nil
 	} else if at := slices.Index(r.pipes, js.AsObject(to)); at >= 0 {
-		gone, r.pipes = []*js.Object{r.pipes[at]}, slices.Delete(r.pipes, at, at+1)
+		gone, r.pipes = []*js.Object{js.AsObject(to)}, slices.Delete(r.pipes, at, at+1)
 	} else {
 		return
 	}
