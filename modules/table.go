@@ -4,15 +4,18 @@ package modules
 import (
 	"github.com/gonode/gonode/modules/async"
 	"github.com/gonode/gonode/modules/buffer"
+	"github.com/gonode/gonode/modules/clone"
 	"github.com/gonode/gonode/modules/console"
 	"github.com/gonode/gonode/modules/diagnostics"
 	"github.com/gonode/gonode/modules/events"
 	"github.com/gonode/gonode/modules/path"
 	"github.com/gonode/gonode/modules/perf"
 	"github.com/gonode/gonode/modules/process"
-	"github.com/gonode/gonode/modules/stringdecoder"
 	"github.com/gonode/gonode/modules/stream"
+	"github.com/gonode/gonode/modules/stringdecoder"
 	"github.com/gonode/gonode/modules/timers"
+	"github.com/gonode/gonode/modules/v8"
+	"github.com/gonode/gonode/modules/worker"
 	"github.com/gonode/gonode/runtime"
 )
 
@@ -25,17 +28,21 @@ func All() []runtime.Builtin {
 		{Name: "diagnostics_channel", Load: diagnostics.Exports},
 		{Name: "events", Load: events.Exports},
 		{Name: "internal/async_emitter", Load: async.EmitterExports},
+		{Name: "internal/clone", Load: clone.Exports, Globals: []string{"structuredClone"}},
 		{Name: "internal/event_target", Load: events.WebExports, Globals: []string{"AbortController", "AbortSignal", "CustomEvent", "DOMException", "Event", "EventTarget"}},
+		{Name: "internal/messaging", Load: worker.WebExports, Globals: []string{"BroadcastChannel", "MessageChannel", "MessageEvent", "MessagePort"}},
 		{Name: "path", Load: path.Exports},
 		{Name: "path/posix", Load: path.Exports},
 		{Name: "path/win32", Load: path.Win32Exports},
 		{Name: "perf_hooks", Load: perf.Exports, Globals: []string{"performance", "Performance", "PerformanceEntry", "PerformanceMark", "PerformanceMeasure", "PerformanceObserver", "PerformanceObserverEntryList", "PerformanceResourceTiming"}},
 		{Name: "process", Load: process.Exports, Global: "process"},
-		{Name: "string_decoder", Load: stringdecoder.Exports},
 		{Name: "stream", Load: stream.Exports},
 		{Name: "stream/consumers", Load: stream.ConsumerExports},
 		{Name: "stream/promises", Load: stream.PromiseExports},
+		{Name: "string_decoder", Load: stringdecoder.Exports},
 		{Name: "timers", Load: timers.Exports, Globals: []string{"clearImmediate", "setImmediate", "clearInterval", "clearTimeout", "setInterval", "setTimeout"}},
 		{Name: "timers/promises", Load: timers.PromiseExports},
+		{Name: "v8", Load: v8.Exports},
+		{Name: "worker_threads", Load: worker.Exports},
 	}
 }

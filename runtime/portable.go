@@ -20,3 +20,6 @@ type Transferable interface {
 	// if the message is never received. It may be called from any goroutine.
 	Transfer() (revive Revive, discard func())
 }
+
+// Uncloneable, attached to an object, makes structured cloning refuse it.
+type Uncloneable bool

@@ -1,0 +1,311 @@
+package clone
+
+import (
+	"encoding/binary"
+	"math"
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gonode/gonode/runtime"
+	"github.com/gonode/gonode/runtime/bind"
+	js "github.com/gonode/gonode/runtime/engine"
+)
+
+// A WriterHost decides what the format leaves open.
+type WriterHost interface {
+	// Claims reports whether an object is one for WriteHost.
+	Claims(o *js.Object) bool
+	WriteHost(o *js.Object)
+	// Refusal returns the error for something that cannot be cloned.
+	Refusal(message string) js.Value
+}
+
+// A Writer turns values into bytes.
+type Writer struct {
+	// Out is what has been written.
+	Out []byte
+
+	realm       *bind.Realm
+	host        WriterHost
+	numbers     map[*js.Object]int
+	transferred map[*js.Object]int
+}
+
+// NewWriter returns a writer that has not written its header.
+func NewWriter(realm *bind.Realm, host WriterHost) *Writer {
+	return &Writer{realm: realm, host: host, Out: make([]byte, 0, 64)}
+}
+
+// Header writes the format's version.
+func (w *Writer) Header() { w.Out = append(w.Out, tagVersion, Version) }
+
+// Transfer says that an ArrayBuffer travels by other means, under a number.
+func (w *Writer) Transfer(number int, arrayBuffer *js.Object) {
+	if w.transferred == nil {
+		w.transferred = map[*js.Object]int{}
+	}
+	w.transferred[arrayBuffer] = number
+}
+
+// Uint writes a number with no tag.
+func (w *Writer) Uint(n uint64) { w.Out = binary.AppendUvarint(w.Out, n) }
+
+// Double writes a number with no tag.
+func (w *Writer) Double(f float64) {
+	w.Out = binary.LittleEndian.AppendUint64(w.Out, math.Float64bits(f))
+}
+
+func (w *Writer) tag(tag byte, counts ...int) {
+	w.Out = append(w.Out, tag)
+	for _, n := range counts {
+		w.Uint(uint64(n))
+	}
+}
+
+// Value writes any value, or throws.
+func (w *Writer) Value(v js.Value) {
+	switch v := v.(type) {
+	case *js.Object:
+		w.reference(v)
+		return
+	case js.String:
+		w.text(v)
+		return
+	}
+	switch {
+	case js.IsNumber(v):
+		w.number(v.ToFloat())
+	case v == js.Undefined:
+		w.tag(tagUndefined)
+	case v == js.Null:
+		w.tag(tagNull)
+	case v == js.True:
+		w.tag(tagTrue)
+	case v == js.False:
+		w.tag(tagFalse)
+	case js.IsBigInt(v):
+		w.bigInt(tagBigInt, v)
+	default:
+		w.refuse(v)
+	}
+}
+
+func (w *Writer) refuse(v js.Value) {
+	panic(w.host.Refusal(js.Describe(v) + " could not be cloned."))
+}
+
+func (w *Writer) number(f float64) {
+	if n := int32(f); float64(n) == f && (n != 0 || !math.Signbit(f)) {
+		w.Out = binary.AppendVarint(append(w.Out, tagInt32), int64(n))
+		return
+	}
+	w.tag(tagDouble)
+	w.Double(f)
+}
+
+// bigInt writes whole 64-bit words, the least first.
+func (w *Writer) bigInt(tag byte, v js.Value) {
+	n, _ := v.Export().(*big.Int)
+	digits := n.FillBytes(make([]byte, (n.BitLen()+63)/64*8))
+	slices.Reverse(digits)
+	w.tag(tag, len(digits)<<1|max(-n.Sign(), 0))
+	w.Out = append(w.Out, digits...)
+}
+
+func (w *Writer) text(s js.String) {
+	ascii, units := js.Contents(s)
+	if units == nil {
+		w.tag(tagLatin1, len(ascii))
+		w.Out = append(w.Out, ascii...)
+		return
+	}
+	if !slices.ContainsFunc(units, func(unit uint16) bool { return unit > 0xFF }) {
+		w.tag(tagLatin1, len(units))
+		w.Out = bind.Latin1.Append(w.Out, s)
+		return
+	}
+	start := len(w.Out)
+	if w.tag(tagUTF16, 2*len(units)); len(w.Out)%2 != 0 {
+		w.Out = slices.Insert(w.Out, start, tagPadding) // V8 reads the units in place
+	}
+	w.Out = bind.UTF16LE.Append(w.Out, s)
+}
+
+// reference writes an object, or its number if it has been written.
+func (w *Writer) reference(o *js.Object) {
+	if number, seen := w.numbers[o]; seen {
+		w.tag(tagReference, number)
+		return
+	}
+	defer w.realm.Descend()()
+	claimed := w.host.Claims(o)
+	if buffer, _, _ := js.View(o); buffer != nil && !claimed {
+		w.reference(buffer)
+	}
+	if w.numbers == nil {
+		w.numbers = map[*js.Object]int{}
+	}
+	w.numbers[o] = len(w.numbers)
+	switch {
+	case bool(js.State[runtime.Uncloneable](o)):
+		panic(w.host.Refusal("Cannot clone object of unsupported type."))
+	case claimed:
+		w.tag(tagHost)
+		w.host.WriteHost(o)
+	default:
+		w.object(o)
+	}
+}
+
+func (w *Writer) object(o *js.Object) {
+	switch js.BrandOf(o) {
+	case js.BrandObject, js.BrandArguments:
+		w.tag(tagObject)
+		w.tag(tagObjectEnd, w.properties(o, js.Keys(o, false)))
+	case js.BrandArray:
+		w.array(o)
+	case js.BrandMap:
+		w.collection(o, tagMap, tagMapEnd)
+	case js.BrandSet:
+		w.collection(o, tagSet, tagSetEnd)
+	case js.BrandDate:
+		w.tag(tagDate)
+		w.Double(w.realm.Call(w.realm.Intrinsic("Date.prototype.getTime"), o).ToFloat())
+	case js.BrandRegExp:
+		source, flags := js.RegExpParts(o)
+		var bits uint64
+		for _, flag := range flags {
+			bits |= 1 << strings.IndexRune(regExpFlags, flag)
+		}
+		w.tag(tagRegExp)
+		w.text(source)
+		w.Uint(bits)
+	case js.BrandBoxed:
+		w.boxed(o)
+	case js.BrandArrayBuffer:
+		w.arrayBuffer(o)
+	case js.BrandTypedArray, js.BrandDataView:
+		_, offset, length := js.View(o)
+		kind, typed := tagOf(viewClasses[:], js.TypedArrayName(o))
+		if !typed {
+			kind, _ = tagOf(viewClasses[:], "DataView")
+		}
+		w.tag(tagView, int(kind), offset, length, 0)
+	case js.BrandError:
+		w.error(o)
+	default:
+		w.refuse(o)
+	}
+}
+
+// properties returns how many it wrote, as a getter may delete those that follow it.
+func (w *Writer) properties(o *js.Object, keys []js.Value) (count int) {
+	for _, name := range keys {
+		key := js.KeyOf(name)
+		own, present := js.Own(o, key)
+		if !present {
+			continue
+		}
+		if own.Value == nil {
+			own.Value = js.Get(o, key)
+		}
+		w.key(name.(js.String))
+		w.Value(own.Value)
+		count++
+	}
+	return count
+}
+
+func (w *Writer) key(name js.String) {
+	if ascii, _ := js.Contents(name); ascii != "" && ascii[0] >= '0' && ascii[0] <= '9' {
+		if index, err := strconv.ParseInt(ascii, 10, 32); err == nil && (ascii[0] != '0' || ascii == "0") {
+			w.number(float64(index))
+			return
+		}
+	}
+	w.text(name)
+}
+
+func (w *Writer) array(o *js.Object) {
+	length := js.Length(o)
+	for i := range length {
+		if _, present := js.OwnAt(o, i); !present {
+			w.tag(tagSparse, length)
+			w.tag(tagSparseEnd, w.properties(o, js.Keys(o, false)), length)
+			return
+		}
+	}
+	w.tag(tagDense, length)
+	for i := range length {
+		w.Value(js.At(o, i))
+	}
+	w.tag(tagDenseEnd, w.properties(o, js.NamedKeys(o, false)), length)
+}
+
+func (w *Writer) collection(o *js.Object, begin, end byte) {
+	var items []js.Value // taken first, as a getter may change the collection
+	for key, value := range js.Entries(o) {
+		if items = append(items, key); begin == tagMap {
+			items = append(items, value)
+		}
+	}
+	w.tag(begin)
+	for _, item := range items {
+		w.Value(item)
+	}
+	w.tag(end, len(items))
+}
+
+func (w *Writer) boxed(o *js.Object) {
+	switch v := js.Unbox(o); {
+	case v == js.True:
+		w.tag(tagTrueObject)
+	case v == js.False:
+		w.tag(tagFalseObject)
+	case js.IsNumber(v):
+		w.tag(tagNumberObject)
+		w.Double(v.ToFloat())
+	case js.IsBigInt(v):
+		w.bigInt(tagBigIntObject, v)
+	case js.IsString(v):
+		w.tag(tagStringObject)
+		w.Value(v)
+	default:
+		w.refuse(o)
+	}
+}
+
+func (w *Writer) arrayBuffer(o *js.Object) {
+	if number, moved := w.transferred[o]; moved {
+		w.tag(tagTransferred, number)
+		return
+	}
+	if js.IsDetached(o) {
+		panic(w.host.Refusal("An ArrayBuffer is detached and could not be cloned."))
+	}
+	data, _ := js.Bytes(o)
+	w.tag(tagArrayBuffer, len(data))
+	w.Out = append(w.Out, data...)
+}
+
+func (w *Writer) error(o *js.Object) {
+	w.tag(tagError)
+	if tag, special := tagOf(errorClasses[:], js.ToString(js.Get(o, "name"))); special {
+		w.tag(tag)
+	}
+	if message, _ := js.Own(o, "message"); message.Value != nil {
+		w.tag(tagMessage)
+		w.text(js.ToJSString(message.Value))
+	}
+	if stack := js.Get(o, "stack"); js.IsString(stack) {
+		w.tag(tagStack)
+		w.Value(stack)
+	}
+	if cause, _ := js.Own(o, "cause"); cause.Value != nil {
+		w.tag(tagCause)
+		w.Value(cause.Value)
+	}
+	w.tag(tagErrorEnd)
+}
