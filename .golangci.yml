@@ -36,6 +36,8 @@ linters:
           deny: [{ pkg: github.com/gonode/gonode/runtime }, { pkg: github.com/gonode/gonode/modules }, { pkg: github.com/dop251/goja }]
         runtime:
           files: ["**/runtime/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/gonode/gonode/modules/url/weburl] # the URL parser knows no JavaScript
           deny: [{ pkg: github.com/gonode/gonode/modules }]
         realm:
           files: ["**/runtime/engine/**", "**/runtime/inspect/**", "**/runtime/bind/**", "**/runtime/loader/**", "!$test"]

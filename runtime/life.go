@@ -64,6 +64,9 @@ func (rt *Runtime) awaitFirstMillisecond() {
 func (rt *Runtime) end() {
 	if rt.loader != nil && rt.loader.Unsettled() && rt.ExitCode == js.Undefined {
 		rt.ExitCode = js.Int(ExitUnsettledAwait)
+		if !rt.Flags.Has("no-warnings") {
+			rt.Stderr.WriteNow([]byte(rt.loader.UnsettledWarning()))
+		}
 	}
 	rt.Callback("exit", Cause{}, func() { rt.EmitExit("nothing was left to wait for") })
 }

@@ -128,6 +128,13 @@ func (rt *Runtime) Loader() *loader.Loader {
 // loaderHost is what the loader needs of a runtime.
 type loaderHost struct{ *Runtime }
 
+func (h loaderHost) MainArgument() string {
+	if len(h.Args) == 0 {
+		return ""
+	}
+	return h.Args[0]
+}
+
 func (h loaderHost) Cwd() string               { return h.Dir.Get() }
 func (h loaderHost) Getenv(name string) string { return h.Env.Get(name) }
 func (h loaderHost) Executable() string        { return h.ExecPath }

@@ -6,6 +6,7 @@ package engine
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 )
 
@@ -56,6 +57,29 @@ func (m *Module) Evaluate() *Object {
 
 // Evaluating reports whether the module is part of an evaluation that is on the stack now.
 func (m *Module) Evaluating() bool { return m.status == evaluating }
+
+// A Dependency is a module, with the specifier that it was imported by.
+type Dependency struct {
+	Specifier string
+	Module    *Module
+}
+
+// Waiting ranges over the imports of each module of a linked graph that has yet to run.
+func (m *Module) Waiting() iter.Seq2[*Module, Dependency] {
+	return func(yield func(*Module, Dependency) bool) {
+		seen := map[*Module]bool{}
+		for queue := []*Module{m}; len(queue) > 0; queue = queue[1:] {
+			if next := queue[0]; !seen[next] && next.status == linked {
+				seen[next], queue = true, append(queue, next.dependencies...)
+				for i, dependency := range next.dependencies {
+					if !yield(next, Dependency{next.Requests[i].Specifier, dependency}) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
 
 // GraphAwaits reports whether a linked module, or any that it depends on, has a top-level await.
 func (m *Module) GraphAwaits() bool {

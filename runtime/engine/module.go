@@ -145,6 +145,9 @@ func (r *Realm) NewSyntheticModule(url string, synthetic Synthetic) *Module {
 	return &Module{URL: url, realm: r, synthetic: &synthetic, exports: map[string]*binding{}}
 }
 
+// IsSynthetic reports whether the module has no source.
+func (m *Module) IsSynthetic() bool { return m.synthetic != nil }
+
 // Refresh reads a synthetic module's exports again, if it has been evaluated.
 func (m *Module) Refresh() {
 	if get := m.synthetic.get; get != nil {

@@ -3,6 +3,7 @@ package loader
 // This file is the Module class, and the loading of a CommonJS file once it has been found.
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,6 +25,7 @@ func (l *Loader) defineModule() {
 	l.module.Method("_compile", 3, l.compile)
 	bind.MethodsOf[*parentage](l.module.With(js.Configurable), "Module").Accessor("parent",
 		func(p *parentage) js.Value { return p.parent }, func(p *parentage, v js.Value) { p.parent = v })
+	l.module.With(0).Getter("isPreloading", func(js.Call) js.Value { return js.Bool(l.preloading) })
 
 	extensions := l.On(l.Create(nil))
 	extensions.Method(".js", 2, l.loadScript)
@@ -36,6 +38,7 @@ func (l *Loader) defineModule() {
 	static.Value("_pathCache", l.Create(nil))
 	static.Value("_extensions", extensions.Object)
 	static.Method("_load", 3, l.load)
+	static.Method("runMain", 0, l.runMain)
 	l.defineResolution(static)
 }
 
@@ -80,7 +83,7 @@ func (l *Loader) newRequire(module *js.Object) *js.Object {
 	require := l.On(l.NewFunction("require", 1, func(c js.Call) js.Value { return l.Invoke(module, "require", c.Argument(0)) }))
 	resolver := require.Method("resolve", 2, func(c js.Call) js.Value {
 		l.CheckString(c.Argument(0), "request")
-		return l.Invoke(l.Module(), "_resolveFilename", c.Argument(0), module, js.False, c.Argument(1))
+		return js.Str(l.locateRequired(js.ToString(c.Argument(0)), module, js.False, c.Argument(1)).url)
 	})
 	l.On(resolver).Method("paths", 1, func(c js.Call) js.Value {
 		l.CheckString(c.Argument(0), "request")
@@ -100,13 +103,35 @@ func (l *Loader) require(c js.Call) js.Value {
 	return l.Invoke(l.Module(), "_load", c.Argument(0), c.This, js.False)
 }
 
+// locateRequired resolves a request. The result's url is a path if it is a file's.
+func (l *Loader) locateRequired(request string, parent, isMain, options js.Value) location {
+	find := func(request string) string {
+		return js.ToString(l.Invoke(l.Module(), "_resolveFilename", js.Str(request), parent, isMain, options))
+	}
+	if len(l.hooks.resolve) == 0 {
+		return location{url: find(request)}
+	}
+	at := l.resolveThroughHooks("require", js.Request{Specifier: request}, fileOrURL(filenameOf(parent)), func(request js.Request, _ string) location {
+		found := find(cmp.Or(resolve.FilePath(request.Specifier), request.Specifier))
+		if l.IsBuiltin(found) {
+			found = "node:" + strings.TrimPrefix(found, "node:")
+		}
+		return location{url: fileOrURL(found)}
+	})
+	if at.url = cmp.Or(resolve.FilePath(at.url), at.url); at.url == "node:"+request {
+		at.url = request
+	}
+	return at
+}
+
 // load is Module._load.
 func (l *Loader) load(c js.Call) js.Value {
 	request, parent, isMain := js.ToString(c.Argument(0)), c.Argument(1), c.Argument(2)
-	filename := request
-	if !strings.HasPrefix(request, "node:") {
-		filename = js.ToString(l.Invoke(l.Module(), "_resolveFilename", js.Str(request), parent, isMain))
+	at := location{url: request}
+	if _, imported := l.prepared[request]; !imported && (!strings.HasPrefix(request, "node:") || len(l.hooks.resolve) > 0) {
+		at = l.locateRequired(request, parent, isMain, js.Undefined)
 	}
+	filename := at.url
 	if cached := js.AsObject(js.Get(l.table("_cache"), filename)); cached != nil && !strings.HasPrefix(request, "node:") {
 		if children := childrenOf(parent); children != nil && !slices.Contains(js.Elements(children), js.Value(cached)) {
 			js.Push(children, cached)
@@ -119,13 +144,23 @@ func (l *Loader) load(c js.Call) js.Value {
 	if strings.HasPrefix(filename, "node:") {
 		panic(l.Error("ERR_UNKNOWN_BUILTIN_MODULE", "No such built-in module: %s", filename))
 	}
+	if _, imported := l.prepared[filename]; !imported && len(l.hooks.load) > 0 {
+		at.url = fileOrURL(filename)
+		l.prepared[filename] = l.loadThroughHooks("require", at, func(at location) content {
+			path := cmp.Or(resolve.FilePath(at.url), at.url)
+			return content{cmp.Or(at.format, l.likelyFormat(at.url)), new(l.ReadSource(path))}
+		})
+	}
 	module := l.Construct(l.Module(), js.Str(filename), parent)
 	if isMain.ToBoolean() {
 		l.Main = module
 		js.Set(module, "id", js.Str("."))
 	}
 	js.Set(l.table("_cache"), filename, module)
-	if ex := l.Try(func() { l.Invoke(module, "load", js.Str(filename)) }); ex != nil {
+	l.requiring++
+	ex := l.Try(func() { l.Invoke(module, "load", js.Str(filename)) })
+	l.requiring--
+	if delete(l.prepared, filename); ex != nil {
 		l.forget(module, filename, parent)
 		panic(ex)
 	}
@@ -158,19 +193,48 @@ func (l *Loader) loadFile(c js.Call) js.Value {
 	return js.Undefined
 }
 
+// scriptFormat is the format of a file that require takes for code, whatever its extension.
+func (l *Loader) scriptFormat(filename string) format {
+	if f := l.formatOf(filename); f != unknownFormat && f != jsonModule {
+		return f
+	}
+	return undecided
+}
+
+func (l *Loader) contentOf(filename string) content {
+	c := l.prepared[filename]
+	if c.text == nil {
+		c.text = new(l.ReadSource(filename))
+	}
+	return c
+}
+
 func (l *Loader) loadScript(c js.Call) js.Value {
-	l.Invoke(c.Argument(0).ToObject(l.VM), "_compile", js.Str(l.ReadSource(js.ToString(c.Argument(1)))), c.Argument(1))
+	filename := js.ToString(c.Argument(1))
+	file := l.contentOf(filename)
+	if file.format == jsonModule {
+		return l.loadJSON(c)
+	}
+	if file.format == undecided {
+		file.format = l.scriptFormat(filename)
+	}
+	l.Invoke(c.Argument(0).ToObject(l.VM), "_compile", js.Str(*file.text), c.Argument(1), optional(file.format))
 	return js.Undefined
 }
 
 func (l *Loader) loadJSON(c js.Call) js.Value {
-	js.Set(c.Argument(0).ToObject(l.VM), "exports", l.parseJSON(js.ToString(c.Argument(1))))
+	filename := js.ToString(c.Argument(1))
+	file := l.contentOf(filename)
+	if file.format.isCommonJS() || file.format.isModule() { // by a hook's doing
+		return l.loadScript(c)
+	}
+	js.Set(c.Argument(0).ToObject(l.VM), "exports", l.parseJSON(filename, *file.text))
 	return js.Undefined
 }
 
 // parseJSON returns the value of a JSON file. Its syntax error names the file.
-func (l *Loader) parseJSON(filename string) (value js.Value) {
-	text := js.Str(l.ReadSource(filename))
+func (l *Loader) parseJSON(filename, source string) (value js.Value) {
+	text := js.Str(source)
 	if ex := l.Try(func() { value = l.Call(l.Intrinsic("JSON.parse"), js.Undefined, text) }); ex != nil {
 		if err := js.AsObject(ex.Value()); err != nil {
 			js.Set(err, "message", js.Str(filename+": "+js.Get(err, "message").String()))
@@ -183,15 +247,56 @@ func (l *Loader) parseJSON(filename string) (value js.Value) {
 // compile is Module.prototype._compile.
 func (l *Loader) compile(c js.Call) js.Value {
 	module, filename := c.This.ToObject(l.VM), js.ToString(c.Argument(1))
-	body := l.CompileFunction(js.Source{Name: filename, Text: js.ToString(c.Argument(0))}, wrapperParams...)
+	text, f := js.ToString(c.Argument(0)), format(js.ToString(js.Or(c.Argument(2), js.Str(""))))
+	var body *js.Object
+	if wrap := l.patchedWrap(); wrap != nil && !f.isModule() {
+		body = js.AsObject(l.Run(l.Compile(l.source(filename, js.ToString(l.Call(wrap, l.Module(), js.Str(text))), f))))
+	} else if !f.isModule() {
+		body = l.compileCommonJS(filename, text, f)
+	}
+	if body == nil && module == l.Main {
+		l.Main = nil
+		l.runMainModule(func() *js.Module {
+			key := moduleKey{url: fileOrURL(filename)}
+			l.modules[key] = l.compileModule(key.url, text, f)
+			return l.modules[key]
+		})
+		return js.Undefined
+	} else if body == nil {
+		var parent js.Value
+		if p := js.State[*parentage](module); p != nil {
+			parent = p.parent
+		}
+		js.Set(module, "exports", l.requireModule(filename, text, f, filenameOf(parent)))
+		return js.Undefined
+	}
 	exports := js.Get(module, "exports")
 	return l.Call(body, exports, exports, l.newRequire(module), module, js.Str(filename), js.Str(filepath.Dir(filename)))
 }
 
-// PackageType returns the "type" of the package that a file belongs to, or "".
-func (l *Loader) PackageType(filename string) string {
-	if pkg := must[*resolve.Package](l)(l.resolver.Scope(filename)); pkg != nil {
-		return pkg.Type
+// The text that stands around a CommonJS file.
+const (
+	wrapperHead = "(function (exports, require, module, __filename, __dirname) { "
+	wrapperTail = "\n});"
+)
+
+// DefineWrapper adds Module.wrap and Module.wrapper, which only node:module needs.
+func (l *Loader) DefineWrapper() {
+	static := l.module.Static.With(js.Hidden)
+	static.Value("wrapper", l.NewStrings([]string{wrapperHead, wrapperTail}))
+	l.wrap = static.Method("wrap", 1, func(c js.Call) js.Value {
+		return js.Concat(js.Concat(js.ToJSString(js.At(l.table("wrapper"), 0)), js.ToJSString(c.Argument(0))), js.ToJSString(js.At(l.table("wrapper"), 1)))
+	})
+}
+
+// patchedWrap returns Module.wrap if a script has changed what it does, and otherwise nil.
+func (l *Loader) patchedWrap() js.Value {
+	if l.wrap == nil {
+		return nil
 	}
-	return ""
+	wrap := js.Get(l.Module(), "wrap")
+	if wrap == l.wrap && slices.Equal(stringsOf(js.Get(l.Module(), "wrapper")), []string{wrapperHead, wrapperTail}) {
+		return nil
+	}
+	return wrap
 }

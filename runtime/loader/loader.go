@@ -22,6 +22,8 @@ type Host interface {
 	BuiltinNames() []string
 	Cwd() string
 	Executable() string
+	// MainArgument is process.argv[1].
+	MainArgument() string
 	Getenv(name string) string
 	Warn(text, kind, code string)
 	// Uncaught ends the program with an error, unless the script handles it.
@@ -45,15 +47,32 @@ type Loader struct {
 	builtins []string
 
 	module      *bind.Class
+	wrap        *js.Object // the original Module.wrap
 	globalPaths []string
 	resolved    map[request]string
+	compiled    map[string]compiledFile
+	prepared    map[string]content // for require, by an import or a hook
+	modules     map[moduleKey]*js.Module
+	hooks       hooks
+	typeless    []*resolve.Package // that have been warned of
+	requiring   int
+	preloading  bool
+
 	// Main is the CommonJS module that the program began with, or nil.
-	Main *js.Object
+	Main       *js.Object
+	mainFile   string
+	mainModule *js.Module
+	awaited    *js.Module // that the program cannot go on without
 }
 
 // New returns a loader that has loaded nothing.
 func New(realm *bind.Realm, host Host, flags Flags) *Loader {
-	l := &Loader{Realm: realm, host: host, flags: flags, builtins: host.BuiltinNames(), resolved: map[request]string{}}
+	l := &Loader{
+		Realm: realm, host: host, flags: flags, builtins: host.BuiltinNames(), resolved: map[request]string{},
+		compiled: map[string]compiledFile{}, prepared: map[string]content{}, modules: map[moduleKey]*js.Module{},
+	}
+	realm.Import = l.Import
+	l.FollowSourceMaps(flags.EnableSourceMaps)
 	l.resolver = resolve.Resolver{Conditions: flags.Conditions, IsBuiltin: func(name string) bool { return slices.Contains(l.builtins, name) }}
 	l.defineModule()
 	return l
@@ -65,51 +84,6 @@ func (l *Loader) Module() *js.Object { return l.module.Constructor }
 // Resolver returns what finds the loader's files.
 func (l *Loader) Resolver() *resolve.Resolver { return &l.resolver }
 
-// RunMain runs the file that a program begins with.
-func (l *Loader) RunMain(path string) {
-	l.Invoke(l.Module(), "_load", js.Str(l.absolute(path)), js.Null, js.True)
-}
-
-// Eval runs a program given as text, as -e and standard input do, and returns its value. name is
-// "[eval]" or the like. inputType is that of --input-type, and may be "".
-func (l *Loader) Eval(name, text, _ string) js.Value {
-	l.ExposeModule(name)
-	return l.Run(l.Compile(js.Source{Name: name, Text: text}))
-}
-
-// ExposeModule gives code that is in no file the variables of a CommonJS module, and each built-in
-// module by its name, as globals.
-func (l *Loader) ExposeModule(name string) {
-	module := l.moduleAt(name, l.absolute(name))
-	globals := l.On(l.Global)
-	globals.Value("module", module)
-	globals.Value("exports", js.Get(module, "exports"))
-	globals.Value("require", l.newRequire(module))
-	globals.Value("__filename", js.Str(name))
-	globals.Value("__dirname", js.Str("."))
-	for _, builtin := range l.builtins {
-		if !strings.ContainsAny(builtin, ":/_") && !js.Has(l.Global, builtin) {
-			globals.With(js.Hidden).Lazy(builtin, func() js.Value { return l.host.Builtin(builtin) })
-		}
-	}
-}
-
-// Preload loads the modules of --require, then those of --import, and then calls program.
-func (l *Loader) Preload(required, _ []string, program func()) {
-	for _, request := range required {
-		l.Invoke(l.moduleAt("internal/preload", l.absolute("[preload]")), "require", js.Str(request))
-	}
-	program()
-}
-
-// Check throws if a file, or the text that stands for it, has a syntax error. It runs nothing.
-func (l *Loader) Check(filename, text, _ string) {
-	l.CompileFunction(js.Source{Name: filename, Text: text}, wrapperParams...)
-}
-
-// Unsettled reports whether the program's top-level await is still waiting.
-func (l *Loader) Unsettled() bool { return false }
-
 // builtinName returns the host's name for the built-in module that a request names, or "".
 func (l *Loader) builtinName(request string) string {
 	for _, name := range [...]string{request, strings.TrimPrefix(request, "node:")} {
@@ -119,6 +93,9 @@ func (l *Loader) builtinName(request string) string {
 	}
 	return ""
 }
+
+// IsBuiltin reports whether a request names a built-in module.
+func (l *Loader) IsBuiltin(request string) bool { return l.builtinName(request) != "" }
 
 // GetBuiltin returns the built-in module that a request names, or nil.
 func (l *Loader) GetBuiltin(request string) *js.Object {
@@ -152,7 +129,11 @@ func (l *Loader) resolveError(err *resolve.Error) *js.Object {
 	case "MODULE_NOT_FOUND":
 		return l.PlainError(err.Class, err.Code, err.Message)
 	}
-	return l.CodedError(err.Class, err.Code, "%s", err.Message)
+	coded := l.CodedError(err.Class, err.Code, "%s", err.Message)
+	if err.URL != "" {
+		js.Put(coded, "url", js.Str(err.URL))
+	}
+	return coded
 }
 
 // must returns a resolver's result, or throws its error.

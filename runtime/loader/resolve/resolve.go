@@ -15,7 +15,7 @@ import (
 // An Error is a failure to resolve, with the class and the code that Node gives it.
 type Error struct {
 	Class, Code, Message string
-	// URL is the file that an import did not find, if it got that far.
+	// URL is that of the file that an import did not find, if it got that far.
 	URL string
 }
 

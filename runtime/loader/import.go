@@ -1,0 +1,246 @@
+package loader
+
+// This file is the ES module system: from a specifier to a URL, to a source, to a module.
+
+import (
+	"cmp"
+	"encoding/base64"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gonode/gonode/modules/url/weburl"
+	js "github.com/gonode/gonode/runtime/engine"
+	"github.com/gonode/gonode/runtime/loader/resolve"
+)
+
+// A location is where a request led. Only a hook gives it a format.
+type location struct {
+	url        string
+	format     format
+	attributes map[string]string
+}
+
+// content is what was read from a location. A nil text leaves the reading of a CommonJS file to require.
+type content struct {
+	format format
+	text   *string
+}
+
+// A moduleKey names one instance of a module.
+type moduleKey struct{ url, kind string }
+
+// locate resolves an import.
+func (l *Loader) locate(request js.Request, parentURL string) location {
+	return l.resolveThroughHooks("import", request, parentURL, func(request js.Request, parentURL string) location {
+		url, err := l.resolver.Import(request.Specifier, parentURL, !l.flags.PreserveSymlinks)
+		if err != nil {
+			panic(l.resolveError(l.withHint(err, request.Specifier, parentURL)))
+		}
+		return location{url: url, attributes: request.Attributes}
+	})
+}
+
+// withHint adds to an error the file that require would have found.
+func (l *Loader) withHint(err *resolve.Error, specifier, parentURL string) *resolve.Error {
+	dir := filepath.Dir(resolve.FilePath(parentURL))
+	if err.URL == "" || !filepath.IsAbs(dir) {
+		return err
+	}
+	dirs := resolve.ModulePaths(dir)
+	if resolve.IsRelative(specifier) {
+		dirs = []string{dir}
+	}
+	found, _ := l.resolver.Find(specifier, dirs, []string{".js", ".json", ".node"})
+	if at := strings.LastIndex(found, "/node_modules/"); resolve.IsRelative(specifier) && found != "" {
+		if found, _ = filepath.Rel(dir, found); !resolve.IsRelative(found) {
+			found = "./" + found
+		}
+	} else if at >= 0 {
+		found = found[at+len("/node_modules/"):]
+	}
+	if found != "" {
+		err.Message += "\nDid you mean to import \"" + found + `"?`
+	}
+	return err
+}
+
+// read is the last step of loading an import.
+func (l *Loader) read(at location) (c content) {
+	var text string
+	switch scheme, rest, _ := strings.Cut(at.url, ":"); scheme {
+	case "node":
+		c.format = builtinModule
+	case "data":
+		c.format, text = l.readDataURL(at.url, rest)
+		c.text = &text
+	case "file":
+		path := resolve.FilePath(at.url)
+		if c.format = at.format; c.format == undecided {
+			c.format = l.formatOf(path)
+		}
+		if c.format == unknownFormat {
+			panic(l.TypeError("ERR_UNKNOWN_FILE_EXTENSION", `Unknown file extension "%s" for %s`, filepath.Ext(path), path))
+		}
+		text = l.ReadSource(path)
+		c = content{l.decide(path, text, c.format), &text}
+	default:
+		panic(l.Error("ERR_UNSUPPORTED_ESM_URL_SCHEME",
+			"Only URLs with a scheme in: file, data, and node are supported by the default ESM loader. Received protocol '%s:'", scheme))
+	}
+	l.checkAttributes(at, c.format)
+	return c
+}
+
+func (l *Loader) readDataURL(url, rest string) (format, string) {
+	rest, _, _ = strings.Cut(rest, "#")
+	header, body, ok := strings.Cut(rest, ",")
+	mediaType, _, _ := strings.Cut(header, ";")
+	if !ok || !strings.Contains(mediaType, "/") {
+		panic(l.TypeError("ERR_INVALID_URL", "Invalid URL"))
+	}
+	text := decodeData(header, body)
+	switch strings.ToLower(strings.TrimSpace(mediaType)) {
+	case "text/javascript", "application/javascript":
+		return esModule, text
+	case "application/json":
+		return jsonModule, text
+	}
+	panic(l.RangeError("ERR_UNKNOWN_MODULE_FORMAT", "Unknown module format: %s for URL %s", mediaType, url))
+}
+
+func decodeData(header, body string) string {
+	text, _ := weburl.Decode(body)
+	if strings.HasSuffix(header, ";base64") {
+		data, _ := base64.RawStdEncoding.DecodeString(strings.TrimRight(text, "=")) // as in Buffer, what follows a fault is dropped
+		return string(data)
+	}
+	return text
+}
+
+func (l *Loader) checkAttributes(at location, f format) {
+	for key, value := range at.attributes {
+		if key != "type" || value != "json" {
+			panic(l.TypeError("ERR_IMPORT_ATTRIBUTE_UNSUPPORTED", `Import attribute "%s" with value "%s" is not supported in %s`, key, value, at.url))
+		}
+	}
+	switch asked := at.attributes["type"] != ""; {
+	case asked && f != jsonModule:
+		panic(l.TypeError("ERR_IMPORT_ATTRIBUTE_TYPE_INCOMPATIBLE", `Module "%s" is not of type "json"`, at.url))
+	case !asked && f == jsonModule:
+		panic(l.TypeError("ERR_IMPORT_ATTRIBUTE_MISSING", `Module "%s" needs an import attribute of "type: json"`, at.url))
+	}
+}
+
+// moduleFor returns the one module at a location. It may not be linked yet.
+func (l *Loader) moduleFor(at location) *js.Module {
+	key := moduleKey{at.url, at.attributes["type"]}
+	if m := l.modules[key]; m != nil && (len(at.attributes) == 0 || len(at.attributes) == 1 && key.kind != "") {
+		return m
+	}
+	c := l.loadThroughHooks("import", at, l.read)
+	var m *js.Module
+	switch {
+	case c.format == builtinModule:
+		m = l.importBuiltin(at.url)
+	case c.format.isCommonJS():
+		m = l.importCommonJS(at.url, c)
+	case c.format == jsonModule:
+		m = l.importJSON(at.url, *c.text)
+	case c.format.isModule():
+		m = l.compileModule(at.url, *c.text, c.format)
+	default:
+		panic(l.RangeError("ERR_UNKNOWN_MODULE_FORMAT", "Unknown module format: %s for URL %s", c.format, at.url))
+	}
+	l.modules[key] = m
+	return m
+}
+
+func (l *Loader) compileModule(url, text string, f format) *js.Module {
+	m := l.CompileModule(l.source(url, text, f))
+	m.InitMeta = func(meta *js.Object) { l.initMeta(meta, m) }
+	return m
+}
+
+func (l *Loader) initMeta(meta *js.Object, m *js.Module) {
+	if path := resolve.FilePath(m.URL); path != "" {
+		js.Put(meta, "dirname", js.Str(filepath.Dir(path)))
+		js.Put(meta, "filename", js.Str(path))
+	}
+	js.Put(meta, "main", js.Bool(m == l.mainModule))
+	l.On(meta).Method("resolve", 1, func(c js.Call) (url js.Value) {
+		request, parent := js.Request{Specifier: js.ToString(c.Argument(0))}, js.ToString(js.Or(c.Argument(1), js.Str(m.URL)))
+		if ex := l.Try(func() { url = js.Str(l.locate(request, parent).url) }); ex != nil {
+			if url = js.Get(js.AsObject(ex.Value()), "url"); url == js.Undefined { // the file need not exist
+				panic(ex)
+			}
+		}
+		return url
+	})
+	js.Put(meta, "url", js.Str(m.URL))
+}
+
+func (l *Loader) link(m *js.Module) *js.Module {
+	m.Link(func(referrer *js.Module, request js.Request) *js.Module {
+		return l.moduleFor(l.locate(request, referrer.URL))
+	})
+	return m
+}
+
+// Import serves an import() call. Its referrer is a URL, a path, or else code in the working directory.
+func (l *Loader) Import(call js.ImportCall) {
+	parent := call.Referrer
+	if _, isURL := weburl.Parse(parent, nil); !isURL {
+		parent = resolve.FileURL(l.absolute(cmp.Or(parent, "[eval]")))
+	}
+	l.evaluateLater(func() *js.Module { return l.moduleFor(l.locate(call.Request, parent)) },
+		func(m *js.Module) { call.Result.Resolve(m.Namespace()) }, call.Result.Reject)
+}
+
+// importTicks is about how many promise jobs Node takes to load a module. Short chains of promises
+// that are under way end before the module runs.
+const importTicks = 6
+
+// evaluateLater links and runs a module from a promise job.
+func (l *Loader) evaluateLater(load func() *js.Module, done func(*js.Module), failed func(js.Value)) {
+	var step func()
+	wait := importTicks
+	step = func() {
+		if wait--; wait > 0 {
+			l.Enqueue(step)
+			return
+		}
+		var m *js.Module
+		if ex := l.Try(func() { m = l.link(load()) }); ex != nil {
+			failed(ex.Value())
+			return
+		}
+		l.Await(m.Evaluate(), func(js.Value) { done(m) }, func(reason js.Value) { failed(l.explained(reason, m)) })
+	}
+	l.Enqueue(step)
+}
+
+// explained says why a CommonJS variable is not defined.
+func (l *Loader) explained(reason js.Value, m *js.Module) js.Value {
+	if js.BrandOf(reason) != js.BrandError {
+		return reason
+	}
+	err := js.AsObject(reason)
+	own, _ := js.Own(err, "message")
+	message := js.Describe(own.Value)
+	variable, ok := strings.CutSuffix(message, " is not defined")
+	if !ok || !slices.Contains(wrapperParams, variable) {
+		return reason
+	}
+	if message += " in ES module scope"; variable == "require" {
+		message += ", you can use import instead"
+	}
+	if path := resolve.FilePath(m.URL); filepath.Ext(path) == ".js" {
+		if pkg, _ := l.resolver.Scope(path); pkg != nil && pkg.Type == string(esModule) {
+			message += "\nThis file is being treated as an ES module because it has a '.js' file extension and '" + pkg.Path() +
+				`' contains "type": "module". To treat it as a CommonJS script, rename it to use the '.cjs' file extension.`
+		}
+	}
+	l.Try(func() { js.Set(err, "message", js.Str(message)) }) // it may be frozen
+	return reason
+}

@@ -1,0 +1,139 @@
+package loader
+
+// This file starts a program, in each of the ways that the command line can.
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	js "github.com/gonode/gonode/runtime/engine"
+	"github.com/gonode/gonode/runtime/loader/resolve"
+)
+
+// RunMain runs the file that a program begins with.
+func (l *Loader) RunMain(path string) { l.Invoke(l.Module(), "runMain", js.Str(l.absolute(path))) }
+
+// runMain is Module.runMain.
+func (l *Loader) runMain(c js.Call) js.Value {
+	path := js.Or(c.Argument(0), js.Str(l.host.MainArgument()))
+	if found := l.Invoke(l.Module(), "_findPath", js.Str(l.absolute(js.ToString(path))), js.Null, js.True); found.ToBoolean() {
+		if l.mainFile = js.ToString(found); l.formatOf(l.mainFile).isModule() {
+			l.runMainModule(func() *js.Module {
+				return l.moduleFor(l.resolveThroughHooks("import", js.Request{Specifier: resolve.FileURL(l.mainFile)}, "",
+					func(request js.Request, _ string) location { return location{url: request.Specifier} }))
+			})
+			return js.Undefined
+		}
+	}
+	l.Invoke(l.Module(), "_load", path, js.Null, js.True)
+	return js.Undefined
+}
+
+func (l *Loader) runMainModule(load func() *js.Module) {
+	l.await(func() *js.Module {
+		l.mainModule = load()
+		return l.mainModule
+	}, func() {})
+}
+
+// await runs a module that the program cannot do without, and then goes on.
+func (l *Loader) await(load func() *js.Module, then func()) {
+	l.evaluateLater(func() *js.Module {
+		l.awaited = load()
+		return l.awaited
+	}, func(*js.Module) {
+		l.awaited = nil
+		if ex := l.Try(then); ex != nil {
+			l.host.Uncaught(ex.Value(), false)
+		}
+	}, func(reason js.Value) {
+		l.awaited = nil
+		l.host.Uncaught(reason, true)
+	})
+}
+
+// Unsettled reports whether the program's top-level await is still waiting.
+func (l *Loader) Unsettled() bool { return l.awaited != nil }
+
+// UnsettledWarning shows each top-level await that is still waiting.
+func (l *Loader) UnsettledWarning() string {
+	var text strings.Builder
+	sites, lines := l.awaited.Stalled()
+	for i, site := range sites {
+		fmt.Fprintf(&text, "Warning: Detected unsettled top-level await at %s:%d\n%s\n%*s\n\n\n\n", site.File, site.Line, lines[i], site.Column, "^")
+	}
+	return text.String()
+}
+
+// Eval runs a program given as text, as -e and standard input do, and returns its value. name is
+// "[eval]" or the like. inputType is that of --input-type, and may be "".
+func (l *Loader) Eval(name, text, inputType string) js.Value {
+	f := format(inputType)
+	var script *js.Script
+	compile := func() { script = l.Compile(l.source(name, text, f)) }
+	isModule := f.isModule()
+	if ex := l.Try(func() { isModule = isModule || l.needsModule(l.source(name, text, f), f, compile) }); ex != nil {
+		if f != undecided {
+			panic(ex)
+		}
+		f = undecidedTypeScript
+		if l.Try(func() { isModule = l.needsModule(l.source(name, text, f), f, compile) }) != nil {
+			panic(ex)
+		}
+	}
+	if l.exposeBuiltins(); isModule {
+		url := resolve.FileURL(l.absolute("[eval1]"))
+		l.runMainModule(func() *js.Module { return l.compileModule(url, text, f) })
+		return js.Undefined
+	}
+	l.ExposeModule(name)
+	return l.Run(script)
+}
+
+// ExposeModule gives code that is in no file the variables of a CommonJS module, and each built-in
+// module by its name, as globals.
+func (l *Loader) ExposeModule(name string) {
+	module := l.moduleAt(name, l.absolute(name))
+	globals := l.On(l.Global)
+	globals.Value("module", module)
+	globals.Value("exports", js.Get(module, "exports"))
+	globals.Value("require", l.newRequire(module))
+	globals.Value("__filename", js.Str(name))
+	globals.Value("__dirname", js.Str("."))
+	l.exposeBuiltins()
+}
+
+func (l *Loader) exposeBuiltins() {
+	for _, builtin := range l.builtins {
+		if !strings.ContainsAny(builtin, ":/") && builtin[0] != '_' && builtin != "module" && !js.Has(l.Global, builtin) {
+			l.On(l.Global).With(js.Hidden).Lazy(builtin, func() js.Value { return l.host.Builtin(builtin) })
+		}
+	}
+}
+
+// Preload loads the modules of --require, then those of --import, and then calls program.
+func (l *Loader) Preload(required, imported []string, program func()) {
+	l.preloading = true
+	for _, request := range required {
+		l.Invoke(l.moduleAt("internal/preload", l.absolute("[preload]")), "require", js.Str(request))
+	}
+	if l.preloading = false; len(imported) == 0 {
+		program()
+		return
+	}
+	l.await(func() *js.Module {
+		return l.moduleFor(l.locate(js.Request{Specifier: imported[0]}, resolve.FileURL(l.host.Cwd()+"/")))
+	}, func() { l.Preload(nil, imported[1:], program) })
+}
+
+// Check throws if a file, or the text that stands for it, has a syntax error. It runs nothing.
+func (l *Loader) Check(filename, text, inputType string) {
+	f := format(inputType)
+	if filename != "[stdin]" {
+		f = cmp.Or(f, l.scriptFormat(filename))
+	}
+	if f.isModule() || l.compileCommonJS(filename, text, f) == nil {
+		l.CompileModule(l.source(filename, text, f))
+	}
+}
