@@ -2,18 +2,26 @@
 package modules
 
 import (
+	"github.com/gonode/gonode/modules/assert"
 	"github.com/gonode/gonode/modules/async"
 	"github.com/gonode/gonode/modules/buffer"
 	"github.com/gonode/gonode/modules/clone"
 	"github.com/gonode/gonode/modules/console"
+	"github.com/gonode/gonode/modules/constants"
 	"github.com/gonode/gonode/modules/diagnostics"
+	"github.com/gonode/gonode/modules/encoding"
 	"github.com/gonode/gonode/modules/events"
+	"github.com/gonode/gonode/modules/os"
 	"github.com/gonode/gonode/modules/path"
 	"github.com/gonode/gonode/modules/perf"
 	"github.com/gonode/gonode/modules/process"
+	"github.com/gonode/gonode/modules/punycode"
+	"github.com/gonode/gonode/modules/querystring"
 	"github.com/gonode/gonode/modules/stream"
 	"github.com/gonode/gonode/modules/stringdecoder"
 	"github.com/gonode/gonode/modules/timers"
+	"github.com/gonode/gonode/modules/url"
+	"github.com/gonode/gonode/modules/util"
 	"github.com/gonode/gonode/modules/v8"
 	"github.com/gonode/gonode/modules/worker"
 	"github.com/gonode/gonode/runtime"
@@ -22,26 +30,37 @@ import (
 // All returns every built-in module, in order of name.
 func All() []runtime.Builtin {
 	return []runtime.Builtin{
+		{Name: "assert", Load: assert.Exports},
+		{Name: "assert/strict", Load: assert.StrictExports},
 		{Name: "async_hooks", Load: async.Exports},
 		{Name: "buffer", Load: buffer.Exports, Globals: []string{"Blob", "Buffer", "File", "atob", "btoa"}},
 		{Name: "console", Load: console.Exports, Global: "console"},
+		{Name: "constants", Load: constants.Exports},
 		{Name: "diagnostics_channel", Load: diagnostics.Exports},
 		{Name: "events", Load: events.Exports},
 		{Name: "internal/async_emitter", Load: async.EmitterExports},
 		{Name: "internal/clone", Load: clone.Exports, Globals: []string{"structuredClone"}},
+		{Name: "internal/encoding", Load: encoding.Exports, Globals: []string{"TextDecoder", "TextEncoder"}},
 		{Name: "internal/event_target", Load: events.WebExports, Globals: []string{"AbortController", "AbortSignal", "CustomEvent", "DOMException", "Event", "EventTarget"}},
 		{Name: "internal/messaging", Load: worker.WebExports, Globals: []string{"BroadcastChannel", "MessageChannel", "MessageEvent", "MessagePort"}},
+		{Name: "os", Load: os.Exports},
 		{Name: "path", Load: path.Exports},
 		{Name: "path/posix", Load: path.Exports},
 		{Name: "path/win32", Load: path.Win32Exports},
 		{Name: "perf_hooks", Load: perf.Exports, Globals: []string{"performance", "Performance", "PerformanceEntry", "PerformanceMark", "PerformanceMeasure", "PerformanceObserver", "PerformanceObserverEntryList", "PerformanceResourceTiming"}},
 		{Name: "process", Load: process.Exports, Global: "process"},
+		{Name: "punycode", Load: punycode.Exports},
+		{Name: "querystring", Load: querystring.Exports},
 		{Name: "stream", Load: stream.Exports},
 		{Name: "stream/consumers", Load: stream.ConsumerExports},
 		{Name: "stream/promises", Load: stream.PromiseExports},
 		{Name: "string_decoder", Load: stringdecoder.Exports},
+		{Name: "sys", Load: util.SysExports},
 		{Name: "timers", Load: timers.Exports, Globals: []string{"clearImmediate", "setImmediate", "clearInterval", "clearTimeout", "setInterval", "setTimeout"}},
 		{Name: "timers/promises", Load: timers.PromiseExports},
+		{Name: "url", Load: url.Exports, Globals: []string{"URL", "URLSearchParams"}},
+		{Name: "util", Load: util.Exports},
+		{Name: "util/types", Load: util.TypesExports},
 		{Name: "v8", Load: v8.Exports},
 		{Name: "worker_threads", Load: worker.Exports},
 	}

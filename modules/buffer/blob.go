@@ -33,6 +33,8 @@ func BlobOf(data []byte, mediaType string) *Blob {
 type File struct {
 	Name         string
 	LastModified float64
+
+	blob *Blob
 }
 
 // Blobs is one runtime's Blob and File classes.
@@ -49,7 +51,9 @@ func BlobsOf(rt *runtime.Runtime) *Blobs { return runtime.Use(rt, (*Blobs).load)
 func (m *Blobs) New(b *Blob) *js.Object { return js.Attach(m.blob.New(), b) }
 
 // NewFile returns a File.
-func (m *Blobs) NewFile(b *Blob, f *File) *js.Object { return js.Attach(js.Attach(m.file.New(), b), f) }
+func (m *Blobs) NewFile(b *Blob, f *File) *js.Object {
+	return js.Attach(js.Attach(m.file.New(), b), &File{f.Name, f.LastModified, b})
+}
 
 // Bytes returns all of a Blob's bytes, which must not be changed, or throws a NotReadableError.
 func (m *Blobs) Bytes(b *Blob) []byte { return m.read(b, 0, b.Size) }
@@ -93,15 +97,14 @@ func (m *Blobs) initFile(this *js.Object, c js.Call) {
 	if len(c.Arguments) < 2 {
 		panic(m.rt.MissingArgs("fileBits", "fileName"))
 	}
-	js.Attach(this, m.join(c.Argument(0), c.Argument(2)))
-	f := &File{LastModified: float64(time.Now().UnixMilli())}
+	f := &File{blob: m.join(c.Argument(0), c.Argument(2)), LastModified: float64(time.Now().UnixMilli())}
 	if given := js.Get(js.AsObject(c.Argument(2)), "lastModified"); given != js.Undefined {
 		if f.LastModified = js.ToNumber(given); math.IsNaN(f.LastModified) {
 			f.LastModified = 0
 		}
 	}
 	f.Name = js.ToString(c.Argument(1))
-	js.Attach(this, f)
+	js.Attach(js.Attach(this, f.blob), f)
 }
 
 // join makes a Blob from the constructor's arguments.
@@ -211,4 +214,14 @@ func (m *Blobs) resolve(url string) js.Value {
 		return m.New(b)
 	}
 	return js.Undefined
+}
+
+// Clone makes a Blob cloneable.
+func (b *Blob) Clone() runtime.Revive {
+	return func(rt *runtime.Runtime) *js.Object { return BlobsOf(rt).New(b) }
+}
+
+// Clone makes a File cloneable.
+func (f *File) Clone() runtime.Revive {
+	return func(rt *runtime.Runtime) *js.Object { return BlobsOf(rt).NewFile(f.blob, f) }
 }

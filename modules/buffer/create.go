@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"math"
 	"strconv"
-	"strings"
 
 	"github.com/gonode/gonode/runtime/bind"
 	js "github.com/gonode/gonode/runtime/engine"
@@ -60,12 +59,10 @@ func (m *Module) newConstructor(name string, length int, create js.Func) *js.Obj
 // construct is new Buffer(), which is deprecated, and warns unless a package calls it.
 func (m *Module) construct(c js.Call) js.Value {
 	rt := m.rt
-	if !m.warned {
-		caller := rt.Frames(1)
-		if m.warned = rt.Flags.Has("pending-deprecation") || len(caller) == 0 || !strings.Contains(caller[0].File, "/node_modules/"); m.warned {
-			rt.Warn("Buffer() is deprecated due to security and usability issues. "+
-				"Please use the Buffer.alloc(), Buffer.allocUnsafe(), or Buffer.from() methods instead.", "DeprecationWarning", "DEP0005")
-		}
+	if !m.warned && (rt.Flags.Has("pending-deprecation") || !rt.CalledByPackage()) {
+		m.warned = true
+		rt.Warn("Buffer() is deprecated due to security and usability issues. "+
+			"Please use the Buffer.alloc(), Buffer.allocUnsafe(), or Buffer.from() methods instead.", "DeprecationWarning", "DEP0005")
 	}
 	if !js.IsNumber(c.Argument(0)) {
 		return m.from(c.Argument(0), c)

@@ -238,3 +238,11 @@ func (s *sink) afterWrite(call js.Call) js.Value {
 	}
 	return js.Undefined
 }
+
+// OutputHasColors is StreamHasColors for standard output or error, whose stream it does not load.
+func OutputHasColors(rt *runtime.Runtime, output *runtime.Output) bool {
+	if output.Stream != nil {
+		return StreamHasColors(rt, output.Stream)
+	}
+	return output.HasColors()
+}

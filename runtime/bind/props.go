@@ -122,3 +122,7 @@ func (m Methods[T]) Accessor(name string, get func(T) js.Value, set func(T, js.V
 	}
 	m.Props.Accessor(name, func(c js.Call) js.Value { return get(find(c.This)) }, setter)
 }
+
+// ResultNames, attached to a function whose callback gets several results, makes util.promisify
+// resolve to an object that has them under these names.
+type ResultNames []string

@@ -144,7 +144,9 @@ func CutPort(host string) (name, port string) {
 	return host, ""
 }
 
-func isBracketed(name string) bool { return strings.HasPrefix(name, "[") && strings.HasSuffix(name, "]") }
+func isBracketed(name string) bool {
+	return strings.HasPrefix(name, "[") && strings.HasSuffix(name, "]")
+}
 
 func withPort(name, port string) string {
 	if port == "" {

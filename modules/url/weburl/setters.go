@@ -17,7 +17,9 @@ func (u *URL) SetProtocol(value string) {
 	}
 }
 
-func (u *URL) hasCredentialsOrPort() bool { return u.Username != "" || u.Password != "" || u.Port != "" }
+func (u *URL) hasCredentialsOrPort() bool {
+	return u.Username != "" || u.Password != "" || u.Port != ""
+}
 
 func (u *URL) takesCredentialsOrPort() bool { return u.Hostname != "" && u.Scheme != "file" }
 

@@ -1,0 +1,260 @@
+// Package deepequal compares JavaScript values by their structure, for assert and util.isDeepStrictEqual.
+package deepequal
+
+import (
+	"bytes"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gonode/gonode/runtime"
+	js "github.com/gonode/gonode/runtime/engine"
+)
+
+// A Mode says how alike two values must be.
+type Mode uint8
+
+// The modes.
+const (
+	Strict          Mode = iota // primitives as Object.is, and the same classes
+	StrictNoClasses             // Strict, whatever the prototypes
+	Loose                       // primitives as ==, whatever the prototypes and the symbol keys
+	Partial                     // StrictNoClasses, but the actual value may hold more than is expected
+)
+
+// Equal reports whether actual matches expected.
+func Equal(rt *runtime.Runtime, mode Mode, actual, expected js.Value) bool {
+	c := comparison{rt: rt, mode: mode}
+	return c.equal(actual, expected)
+}
+
+type comparison struct {
+	rt   *runtime.Runtime
+	mode Mode
+	open map[*js.Object]bool // the objects, of both sides, whose insides are being compared
+}
+
+func isNaN(v js.Value) bool { return js.IsNumber(v) && math.IsNaN(v.ToFloat()) }
+
+// LooselyEqual is == where NaN equals itself.
+func LooselyEqual(a, b js.Value) bool { return a.Equals(b) || isNaN(a) && isNaN(b) }
+
+func (c *comparison) equal(actual, expected js.Value) bool {
+	if !js.IsObject(actual) || !js.IsObject(expected) {
+		if c.mode == Loose {
+			return js.IsObject(actual) == js.IsObject(expected) && LooselyEqual(actual, expected)
+		}
+		return actual.SameAs(expected)
+	}
+	a, b := js.AsObject(actual), js.AsObject(expected)
+	if a == b {
+		return true
+	}
+	if c.open[a] || c.open[b] {
+		return c.open[a] && c.open[b] // two cycles are equal if they close together
+	}
+	if c.mode == Strict && !c.sameClass(a, b) || !c.sameKind(a, b) {
+		return false
+	}
+	if c.open == nil {
+		c.open = map[*js.Object]bool{}
+	}
+	leave := c.rt.Descend()
+	defer leave()
+	c.open[a], c.open[b] = true, true
+	equal := c.sameContents(a, b) && c.sameProperties(a, b)
+	delete(c.open, a)
+	delete(c.open, b)
+	return equal
+}
+
+// sameClass goes by the constructor, unless an object has a property of its own by that name.
+func (c *comparison) sameClass(a, b *js.Object) bool {
+	class := js.Get(a, "constructor")
+	if class != js.Undefined && (!js.HasOwn(a, "constructor") || c.isBuiltinClass(class)) {
+		return class.StrictEquals(js.Get(b, "constructor"))
+	}
+	return a.Prototype() == b.Prototype()
+}
+
+func (c *comparison) isBuiltinClass(class js.Value) bool {
+	if !js.IsFunction(class) {
+		return false
+	}
+	name, _ := js.Own(js.AsObject(class), "name")
+	return name.Value != nil && js.IsString(name.Value) && name.Value.ToBoolean() && class == js.Get(c.rt.Global, js.KeyOf(name.Value))
+}
+
+// kind is the brand, but that proxies pass for what they wrap, and anything may be an error.
+func (c *comparison) kind(o *js.Object) js.Brand {
+	switch brand := js.BrandOf(o); {
+	case js.IsArray(o):
+		return js.BrandArray
+	case brand == js.BrandProxy:
+		return js.BrandObject
+	default:
+		return brand
+	}
+}
+
+func (c *comparison) sameKind(a, b *js.Object) bool {
+	if c.kind(a) != c.kind(b) || js.TypedArrayName(a) != js.TypedArrayName(b) {
+		return false
+	}
+	tagA, tagB := js.Get(a, js.SymToStringTag), js.Get(b, js.SymToStringTag)
+	return js.IsView(a) || tagA.StrictEquals(tagB) || c.kind(a) == js.BrandObject && !js.IsString(tagA) && !js.IsString(tagB) &&
+		(tagA == js.Undefined || tagB == js.Undefined)
+}
+
+// sameContents compares what two objects of one kind hold apart from their named properties.
+func (c *comparison) sameContents(a, b *js.Object) bool {
+	switch c.kind(a) {
+	case js.BrandArray:
+		return c.sameElements(a, b)
+	case js.BrandMap, js.BrandSet:
+		return c.sameEntries(a, b)
+	case js.BrandTypedArray, js.BrandDataView, js.BrandArrayBuffer:
+		return c.sameBytes(a, b)
+	case js.BrandDate:
+		getTime := c.rt.Intrinsic("Date.prototype.getTime")
+		return c.rt.Call(getTime, a).SameAs(c.rt.Call(getTime, b))
+	case js.BrandRegExp:
+		return c.alike(a, b, "source", "flags", "lastIndex")
+	case js.BrandBoxed:
+		return js.Unbox(a).SameAs(js.Unbox(b))
+	case js.BrandError:
+		return c.sameError(a, b)
+	case js.BrandWeakMap, js.BrandWeakSet, js.BrandPromise:
+		return false // what they hold cannot be seen
+	}
+	tag := js.Get(a, js.SymToStringTag)
+	if !js.IsString(tag) {
+		return true
+	}
+	switch isError := c.rt.InstanceOf(a, c.rt.Intrinsic("Error")); {
+	case isError != c.rt.InstanceOf(b, c.rt.Intrinsic("Error")):
+		return false
+	case isError:
+		return c.sameError(a, b)
+	case tag.String() == "URL":
+		return c.alike(a, b, "href")
+	case tag.String() == "KeyObject" && js.IsFunction(js.Get(a, "equals")):
+		return c.rt.Invoke(a, "equals", b).ToBoolean()
+	case tag.String() == "CryptoKey" && js.Has(a, "usages"):
+		keys := js.AsObject(js.Get(c.rt.Require("crypto"), "KeyObject"))
+		return c.alike(a, b, "extractable", "algorithm", "usages") && c.equal(c.rt.Invoke(keys, "from", a), c.rt.Invoke(keys, "from", b))
+	}
+	return true
+}
+
+func (c *comparison) alike(a, b *js.Object, names ...string) bool {
+	return !slices.ContainsFunc(names, func(name string) bool { return !c.equal(js.Get(a, name), js.Get(b, name)) })
+}
+
+func (c *comparison) sameError(a, b *js.Object) bool {
+	for _, name := range [...]string{"message", "name", "cause", "errors"} {
+		if own, _ := js.Own(b, name); own.Attributes&js.Enumerable != 0 {
+			continue // it is compared as a property
+		}
+		expected := js.Get(b, name)
+		unasked := c.mode == Partial && (expected == js.Undefined || name == "message" && expected.StrictEquals(js.Str("")))
+		if !unasked && !c.equal(js.Get(a, name), expected) {
+			return false
+		}
+	}
+	return js.HasOwn(a, "cause") == js.HasOwn(b, "cause") || c.mode == Partial && !js.HasOwn(b, "cause")
+}
+
+func (c *comparison) sameBytes(a, b *js.Object) bool {
+	actual, _ := js.Bytes(a)
+	expected, _ := js.Bytes(b)
+	switch {
+	case c.mode == Partial:
+		return holdsInOrder(len(actual), len(expected), func(i, j int) bool { return actual[i] == expected[j] })
+	case c.mode == Loose && strings.HasPrefix(js.TypedArrayName(a), "Float"):
+		return slices.EqualFunc(js.Elements(a), js.Elements(b), js.Value.StrictEquals)
+	}
+	return bytes.Equal(actual, expected)
+}
+
+// holdsInOrder reports whether m expected items can be found, in order, among n actual ones.
+func holdsInOrder(n, m int, equal func(actual, expected int) bool) bool {
+	found := 0
+	for i := 0; found < m && n-i >= m-found; i++ {
+		if equal(i, found) {
+			found++
+		}
+	}
+	return found == m
+}
+
+func isIndex(key js.Value) bool {
+	n, err := strconv.ParseUint(key.String(), 10, 32)
+	return err == nil && n < math.MaxUint32 && strconv.FormatUint(n, 10) == key.String()
+}
+
+// elements returns an array's values without its holes. If it has any, indexes says where the values are.
+func elements(array *js.Object) (values, indexes []js.Value) {
+	for i := range js.Length(array) {
+		if v := js.At(array, i); v != js.Undefined || js.HasOwn(array, js.KeyOf(js.Int(i))) {
+			values = append(values, v)
+			continue
+		}
+		values, indexes = values[:0], []js.Value{}
+		for _, key := range js.Keys(array, false) {
+			if isIndex(key) {
+				values, indexes = append(values, js.Get(array, js.KeyOf(key))), append(indexes, key)
+			}
+		}
+		break
+	}
+	return values, indexes
+}
+
+func (c *comparison) sameElements(a, b *js.Object) bool {
+	if !c.enough(js.Length(a), js.Length(b)) {
+		return false
+	}
+	actual, actualIndexes := elements(a)
+	expected, expectedIndexes := elements(b)
+	if c.mode == Partial {
+		return holdsInOrder(len(actual), len(expected), func(i, j int) bool { return c.equal(actual[i], expected[j]) })
+	}
+	return slices.EqualFunc(actualIndexes, expectedIndexes, js.Value.StrictEquals) && slices.EqualFunc(actual, expected, c.equal)
+}
+
+// enough reports whether the actual side has the right number of things.
+func (c *comparison) enough(actual, expected int) bool {
+	return actual == expected || c.mode == Partial && actual > expected
+}
+
+// names returns the enumerable keys that are not elements.
+func (c *comparison) names(o *js.Object) (keys []js.Value) {
+	switch brand := js.BrandOf(o); {
+	case brand == js.BrandArray || brand == js.BrandTypedArray:
+		keys = js.NamedKeys(o, false)
+	case js.IsArray(o):
+		keys = slices.DeleteFunc(js.Keys(o, false), isIndex)
+	default:
+		keys = js.Keys(o, false)
+	}
+	if c.mode == Loose {
+		return keys
+	}
+	return append(keys, js.SymbolKeys(o, false)...)
+}
+
+func (c *comparison) sameProperties(a, b *js.Object) bool {
+	keys := c.names(b)
+	if c.mode != Partial && len(keys) != len(c.names(a)) {
+		return false
+	}
+	for _, name := range keys {
+		key := js.KeyOf(name)
+		if own, _ := js.Own(a, key); own.Attributes&js.Enumerable == 0 || !c.equal(js.Get(a, key), js.Get(b, key)) {
+			return false
+		}
+	}
+	return true
+}
