@@ -12,6 +12,7 @@ import (
 	"github.com/gonode/gonode/modules/encoding"
 	"github.com/gonode/gonode/modules/events"
 	"github.com/gonode/gonode/modules/os"
+	"github.com/gonode/gonode/modules/module"
 	"github.com/gonode/gonode/modules/path"
 	"github.com/gonode/gonode/modules/perf"
 	"github.com/gonode/gonode/modules/process"
@@ -23,6 +24,7 @@ import (
 	"github.com/gonode/gonode/modules/url"
 	"github.com/gonode/gonode/modules/util"
 	"github.com/gonode/gonode/modules/v8"
+	"github.com/gonode/gonode/modules/vm"
 	"github.com/gonode/gonode/modules/worker"
 	"github.com/gonode/gonode/runtime"
 )
@@ -44,6 +46,7 @@ func All() []runtime.Builtin {
 		{Name: "internal/event_target", Load: events.WebExports, Globals: []string{"AbortController", "AbortSignal", "CustomEvent", "DOMException", "Event", "EventTarget"}},
 		{Name: "internal/messaging", Load: worker.WebExports, Globals: []string{"BroadcastChannel", "MessageChannel", "MessageEvent", "MessagePort"}},
 		{Name: "os", Load: os.Exports},
+		{Name: "module", Load: module.Exports},
 		{Name: "path", Load: path.Exports},
 		{Name: "path/posix", Load: path.Exports},
 		{Name: "path/win32", Load: path.Win32Exports},
@@ -62,6 +65,7 @@ func All() []runtime.Builtin {
 		{Name: "util", Load: util.Exports},
 		{Name: "util/types", Load: util.TypesExports},
 		{Name: "v8", Load: v8.Exports},
+		{Name: "vm", Load: vm.Exports},
 		{Name: "worker_threads", Load: worker.Exports},
 	}
 }

@@ -15,9 +15,7 @@ func (rt *Runtime) reportFatal(thrown js.Value, carrier error) {
 		return
 	}
 	var report strings.Builder
-	if site, line, width := rt.ThrowSite(thrown, carrier); site.File != "" {
-		fmt.Fprintf(&report, "%s:%d\n%s\n%s\n", site.File, site.Line, line, underline(line, site.Column, width))
-	}
+	report.WriteString(rt.Excerpt(thrown, carrier))
 	text := "<toString() threw exception>"
 	rt.Try(func() {
 		if js.AsObject(thrown) == nil {
@@ -29,18 +27,4 @@ func (rt *Runtime) reportFatal(thrown js.Value, carrier error) {
 	fmt.Fprintf(&report, "%s\n\nNode.js v%s\n", text, NodeVersion)
 	// Output that is still queued is flushed by a cleanup, and must come first.
 	rt.cleanups = append([]func(){func() { rt.Stderr.WriteNow([]byte(report.String())) }}, rt.cleanups...)
-}
-
-func underline(line string, column, width int) string {
-	var marks strings.Builder
-	for _, c := range line {
-		if marks.Len() >= column-1 {
-			break
-		}
-		if c != '\t' {
-			c = ' '
-		}
-		marks.WriteRune(c)
-	}
-	return marks.String() + strings.Repeat("^", max(width, 1))
 }

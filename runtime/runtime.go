@@ -111,6 +111,8 @@ func New(options Options) *Runtime {
 	rt.Stdout.open(rt, options.Stdout)
 	rt.Stderr.open(rt, options.Stderr)
 	rt.LoadBuffer = func() { rt.Builtin("buffer") }
+	rt.Later = func(kind string, task func()) { rt.Loop.Post(func() { rt.Callback(kind, Cause{}, task) }) }
+	rt.LocaleMethod = func(method string) js.Func { return js.Callable(js.Get(rt.Builtin("internal/intl"), method)) }
 	rt.TrackRejections(rt.trackRejection)
 	inspect.SetWorkingDirectory(rt.JS(), rt.Dir.Get)
 	rt.defineGlobals()

@@ -19,6 +19,14 @@ func (r *Realm) IterateAsync(iterable Value) *AsyncIterator {
 
 // TryIterateAsync is IterateAsync, but returns nil for a value that is not iterable.
 func (r *Realm) TryIterateAsync(iterable Value) *AsyncIterator {
+	if start := r.asyncIteration(iterable); start != nil {
+		return start()
+	}
+	return nil
+}
+
+// asyncIteration finds how to start on an iterable, or returns nil.
+func (r *Realm) asyncIteration(iterable Value) (start func() *AsyncIterator) {
 	it := &AsyncIterator{realm: r}
 	method := Method(r, iterable, SymAsyncIterator)
 	if it.sync = method == nil; it.sync {
@@ -26,11 +34,13 @@ func (r *Realm) TryIterateAsync(iterable Value) *AsyncIterator {
 			return nil
 		}
 	}
-	if it.iterator = AsObject(r.Call(method, iterable)); it.iterator == nil {
-		r.Throwf("TypeError", "Result of the Symbol.asyncIterator method is not an object")
+	return func() *AsyncIterator {
+		if it.iterator = AsObject(r.Call(method, iterable)); it.iterator == nil {
+			r.Throwf("TypeError", "Result of the Symbol.asyncIterator method is not an object")
+		}
+		it.next = Get(it.iterator, "next")
+		return it
 	}
-	it.next = Get(it.iterator, "next")
-	return it
 }
 
 // Next calls the iterator's next method. Await what it returns, and Unpack that.

@@ -1,6 +1,11 @@
 package engine
 
-import "github.com/dop251/goja"
+import (
+	"maps"
+	"sync/atomic"
+
+	"github.com/dop251/goja"
+)
 
 // A Brand is what an object really is, whatever its prototype says.
 type Brand uint8
@@ -49,7 +54,30 @@ func BrandOf(v Value) Brand {
 		}
 		return BrandObject
 	}
-	switch implName(i)[len("*goja."):] {
+	brands := knownBrands.Load()
+	if brands != nil {
+		if brand, known := (*brands)[i.tab]; known {
+			return brand
+		}
+	}
+	brand, more := brandNamed(implName(i)), map[*itab]Brand{}
+	if brand == BrandObject && IsFunction(o) {
+		brand = BrandFunction
+	}
+	if brands != nil {
+		maps.Copy(more, *brands)
+	}
+	more[i.tab] = brand
+	knownBrands.Store(&more)
+	return brand
+}
+
+// knownBrands remembers the brand of each of goja's types, since reflection is slow. A map is never
+// changed once it is stored.
+var knownBrands atomic.Pointer[map[*itab]Brand]
+
+func brandNamed(typeName string) Brand {
+	switch typeName[len("*goja."):] {
 	case "argumentsObject":
 		return BrandArguments
 	case "arrayObject", "sparseArrayObject", "templatedArrayObject":
@@ -91,9 +119,6 @@ func BrandOf(v Value) Brand {
 	case "weakSetObject":
 		return BrandWeakSet
 	}
-	if IsFunction(o) {
-		return BrandFunction
-	}
 	return BrandObject
 }
 
@@ -108,6 +133,9 @@ func IsArray(v Value) bool {
 // ProxyParts returns the target and handler of a proxy, both nil if it is revoked.
 func ProxyParts(proxy *Object) (target, handler *Object) {
 	p := proxy.Export().(goja.Proxy)
+	if guarded := State[*guardedHandler](proxy); guarded != nil && p.Target() != nil {
+		return p.Target(), guarded.original
+	}
 	return p.Target(), p.Handler()
 }
 

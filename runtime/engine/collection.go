@@ -62,11 +62,7 @@ func NamedKeys(o *Object, all bool) (keys []Value) {
 	base := baseOf(o)
 	for _, n := range base.propNames {
 		if all || propertyOf(base.values[n]).Attributes&Enumerable != 0 {
-			if units := n.AsUtf16(); units != nil {
-				keys = append(keys, UTF16(units[1:]))
-			} else {
-				keys = append(keys, asciiString(string(n)))
-			}
+			keys = append(keys, stringOf(n))
 		}
 	}
 	return keys

@@ -20,10 +20,10 @@ type Source struct {
 	LineOffset, ColumnOffset int
 	// Import, if set, serves the source's import() calls in place of Realm.Import.
 	Import func(ImportCall)
-	// Scopes are objects whose properties the source sees as variables, the innermost last. The
-	// first stands in for the global object if Isolated is set.
-	Scopes   []*Object
-	Isolated bool
+	// Scopes are objects whose properties the source sees as variables, the innermost last.
+	Scopes []*Object
+	// World, if set, is the global scope that the source runs in.
+	World *World
 }
 
 // A unit is one compiled source. Each of its functions points at its file, which is how a stack
@@ -35,6 +35,7 @@ type unit struct {
 	module *Module // that it is, or that its eval was called in
 
 	evalCaller *frame // for eval and new Function
+	direct     bool   // it is a direct eval
 	sourceMap  *userMap
 }
 
@@ -52,6 +53,9 @@ func unitOf(p *program) *unit {
 func (r *Realm) parse(u *unit, options syntax.Options) *syntax.Tree {
 	options.TypeScript = u.source.TypeScript
 	tree, err := syntax.Parse(u.source.Text, options)
+	if errors.Is(err, syntax.ErrTooDeep) {
+		r.Overflow()
+	}
 	if failure, ok := errors.AsType[*syntax.Error](err); ok {
 		panic(r.syntaxError(u, failure))
 	}
@@ -69,7 +73,7 @@ func (r *Realm) generate(u *unit, tree *syntax.Tree, strict, inGlobal bool, eval
 			Message: syntax.CompilerMessage(failure.Message), Text: u.text, Offset: failure.Offset - u.text.Prefix,
 		}))
 	}
-	p := patcher{realm: r, unit: u, dynamic: tree.Dynamic || evalIn != nil || u.source.Scopes != nil}
+	p := patcher{realm: r, unit: u, dynamic: tree.Dynamic || !inGlobal || u.source.Scopes != nil || u.source.World != nil || u.direct}
 	if !inGlobal {
 		p.evalScope = evalIn.stash
 	}
@@ -86,12 +90,15 @@ type Script struct {
 // Compile compiles a script, or throws a SyntaxError.
 func (r *Realm) Compile(source Source) *Script {
 	u := &unit{source: source}
-	tree := r.parse(u, syntax.Options{Lexical: r.globalScope.hasLexical})
+	tree := r.parse(u, syntax.Options{Lexical: r.outermost(u).hasLexical})
 	return &Script{r.generate(u, tree, false, true, nil), u}
 }
 
 // Run runs a script, and returns the value of its last statement.
 func (r *Realm) Run(script *Script) Value {
+	if u := script.unit; !u.direct && (u.source.World != nil || u.source.Scopes != nil) {
+		onEntry(programOf(script.program), func(m *machine) { m.stash = r.outermost(u) })
+	}
 	result, err := r.VM.RunProgram(script.program)
 	rethrow(err)
 	return Or(result, Undefined)

@@ -28,6 +28,7 @@ func (r *Realm) installEval() {
 		return r.evalGlobally(sourceText(code), nil)
 	})
 	Define(r.Global, "eval", eval, Hidden)
+	r.intrinsics["eval"] = eval
 
 	r.compileThrough(r.Intrinsic("Function"), "function")
 	r.compileThrough(asyncFunctionConstructor(r.VM), "async function")
@@ -59,16 +60,19 @@ func (r *Realm) evalUnit(text string) *unit {
 	for f := range r.frames {
 		if caller := unitOf(f.prg); caller != nil {
 			*u.evalCaller = frame{prg: f.prg, pc: f.pc}
-			u.source.Name, u.source.Import = caller.source.Name, caller.source.Import
+			u.source.Name, u.source.Import, u.source.World = caller.source.Name, caller.source.Import, caller.source.World
 			break
 		}
+	}
+	if w := u.source.World; w != nil && w.NoEval {
+		r.Throwf("EvalError", "Code generation from strings disallowed for this context")
 	}
 	return u
 }
 
 func (r *Realm) evalGlobally(text string, check func(*syntax.Tree)) Value {
 	u := r.evalUnit(text)
-	tree := r.parse(u, syntax.Options{Lexical: r.globalScope.hasLexical})
+	tree := r.parse(u, syntax.Options{Lexical: r.outermost(u).hasLexical})
 	if check != nil {
 		check(tree)
 	}
@@ -77,6 +81,7 @@ func (r *Realm) evalGlobally(text string, check func(*syntax.Tree)) Value {
 
 func (r *Realm) evalDirectly(text string, caller callContext, strict bool) Value {
 	u := r.evalUnit(text)
+	u.direct = true
 	if outer := unitOf(caller.prg); outer != nil {
 		u.module = outer.module
 	}

@@ -20,13 +20,17 @@ func (r *Realm) NewConstructor(name string, length int, call Func, construct fun
 	f.lenProp = valueProperty{value: Int(length), configurable: true}
 	all.nameProp = valueProperty{value: Str(name), configurable: true}
 	f.values["length"], f.values["name"] = f.lenProp.asValue(), all.nameProp.asValue()
-	f.propNames, f.f = functionShape.names, call
+	f.propNames, f.f = functionShape.names, r.contained(call)
 	if construct != nil {
 		f.construct = func(args []Value, newTarget *Object) *Object {
 			if newTarget == nil {
 				newTarget = &all.Object
 			}
-			return construct(args, newTarget)
+			returned := false
+			defer r.contain(&returned)
+			made := construct(args, newTarget)
+			returned = true
+			return made
 		}
 	}
 	return &all.Object

@@ -12,6 +12,7 @@ type jobs struct {
 	stamps, batchStamps []*Context
 
 	around func(job func())
+	kept   map[Value]struct{} // see keep
 }
 
 // Enqueue adds a job to the promise job queue.
@@ -43,6 +44,21 @@ func (r *Realm) RunJobs() {
 			job()
 		}
 	}
+	j.kept = nil
+}
+
+// WithOwnJobs runs f, and then the promise jobs that it queues, ahead of those already waiting.
+func (r *Realm) WithOwnJobs(f func()) {
+	j := &r.jobs
+	j.stamp()
+	waiting, outer := *j.queue, *j
+	*j.queue, j.batch, j.next, j.stamps, j.batchStamps = nil, nil, 0, nil, nil
+	defer func() {
+		*j.queue, j.batch, j.next, j.stamps, j.batchStamps = waiting, outer.batch, outer.next, outer.stamps, outer.batchStamps
+		r.SetContext(outer.context)
+	}()
+	f()
+	r.RunJobs()
 }
 
 func (j *jobs) stamp() {

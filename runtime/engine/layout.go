@@ -116,6 +116,19 @@ type mapEntry struct {
 	iterPrev, iterNext, hNext *mapEntry
 }
 
+type proxyObject struct {
+	baseObject
+	target  *Object
+	handler iface // a script's is a pointer to a struct that holds just the object
+	call    Func
+	ctor    func(args []Value, newTarget *Object) *Object
+}
+
+// handlerOf returns where a script's proxy keeps its handler.
+func handlerOf(proxy *Object) **Object {
+	return (**Object)((*proxyObject)(implOf(proxy).data).handler.data)
+}
+
 type objectTemplate struct {
 	propNames    []unistring.String
 	props        map[unistring.String]func(*goja.Runtime) Value
@@ -170,7 +183,7 @@ var tabs = func() (t struct {
 	integer, float, ascii, unicode, property   *itab
 	object, function, array, templated         *itab
 	arrayBuffer, typedArray, uint8ArrayElement *itab
-	error, promise                             *itab
+	error, promise, proxy                      *itab
 },
 ) {
 	vm := goja.New()
@@ -186,6 +199,7 @@ var tabs = func() (t struct {
 	t.arrayBuffer = implOf(view.viewedArrayBuf.val).tab
 	promise, _, _ := vm.NewPromise()
 	t.error, t.promise = implOf(vm.NewTypeError()).tab, implOf(vm.ToValue(promise).(*Object)).tab
+	t.proxy = implOf(vm.ToValue(vm.NewProxy(array, &goja.ProxyTrapConfig{})).(*Object)).tab
 	return t
 }()
 

@@ -209,6 +209,26 @@ func rejectPromise(p *promiseObject, reason Value) Value
 //go:linkname addReactions github.com/dop251/goja.(*Promise).addReactions
 func addReactions(p *promiseObject, onFulfil, onReject *promiseReaction)
 
+//go:linkname ensurePropOrder github.com/dop251/goja.(*baseObject).ensurePropOrder
+func ensurePropOrder(o *baseObject)
+
+//go:linkname rangeErrorClass github.com/dop251/goja.(*Runtime).getRangeError
+func rangeErrorClass(*goja.Runtime) *Object
+
+// rangeError is for code that has no realm at hand.
+func rangeError(vm *goja.Runtime, message string) *Object {
+	return constructorOf(rangeErrorClass(vm))([]Value{Str(message)}, nil)
+}
+
+// constructorSlot returns where one of goja's own constructors keeps what it does for new.
+func constructorSlot(constructor *Object) *func(args []Value, newTarget *Object) *Object {
+	i := implOf(constructor)
+	if i.tab == tabs.function {
+		return &(*nativeFuncObject)(i.data).construct
+	}
+	return &(*templatedFuncObject)(i.data).construct
+}
+
 // replaceBehaviour changes what one of goja's own constructors does, keeping its identity, so
 // that goja's uses of it change too. As in goja, newTarget is nil for a plain new expression.
 func replaceBehaviour(constructor *Object, call Func, construct func(args []Value, newTarget *Object) *Object) {

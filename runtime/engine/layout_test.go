@@ -51,6 +51,7 @@ func TestMirrorsMatchGoja(t *testing.T) {
 		reflect.TypeFor[primitiveValueObject](): implType(t, "Object(1)"),
 		reflect.TypeFor[templatedObject]():      implType(t, "globalThis"),
 		reflect.TypeFor[objectTemplate]():       template.Type.Elem(),
+		reflect.TypeFor[proxyObject]():          implType(t, "new Proxy({}, {})"),
 		reflect.TypeFor[mapObject]():            implType(t, "new Set"),
 		reflect.TypeFor[mapIterObject]():        implType(t, "new Set().keys()"),
 		reflect.TypeFor[orderedMapIter]():       mapIter,

@@ -23,8 +23,10 @@ func (r *Realm) create(proto *Object, room int) *Object {
 // the list until one adds or deletes a property. It may be a package-level variable.
 type Shape struct{ names []name }
 
-// NewShape returns the shape of objects with these properties, none of which is an index.
-func NewShape(names ...string) Shape {
+// NewShape returns the shape of objects with these properties.
+func NewShape(names ...string) Shape { return shapeOf(names) }
+
+func shapeOf[S ~string](names []S) Shape {
 	list := make([]name, len(names)+1)
 	for i, n := range names {
 		list[i] = name(n)
@@ -119,7 +121,7 @@ const MaxListLength = 1 << 27
 func Elements(o *Object) []Value {
 	length := Length(o)
 	if length > MaxListLength {
-		panic(runtimeOf(o).NewTypeError("Invalid array length"))
+		panic(rangeError(runtimeOf(o), "Invalid array length"))
 	}
 	elements := make([]Value, length)
 	for i := range elements {

@@ -83,11 +83,7 @@ func PrototypeFor(newTarget, otherwise *Object) *Object {
 
 // Method returns v[key], which must be a function or else nullish, in which case it returns nil.
 func Method[K AnyKey](r *Realm, v Value, key K) *Object {
-	o := AsObject(v)
-	if o == nil {
-		o = v.ToObject(r.VM)
-	}
-	method := Get(o, key)
+	method := GetOf(r, v, key)
 	if IsNullish(method) {
 		return nil
 	}

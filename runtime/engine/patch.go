@@ -43,6 +43,8 @@ const (
 	opStartSpreadCall
 	opSpreadCall
 	opNewTarget
+	opGlobal
+	opDeclareGlobal
 )
 
 func opcodeNamed(typeName string) opcode {
@@ -79,6 +81,10 @@ func opcodeNamed(typeName string) opcode {
 		return opSpreadCall
 	case "_loadNewTarget":
 		return opNewTarget
+	case "resolveVar1", "deleteVar", "_loadGlobalObject", "_boxThis":
+		return opGlobal
+	case "bindGlobal", "initGlobal", "initGlobalP", "setGlobal", "setGlobalStrict":
+		return opDeclareGlobal
 	}
 	return opOther
 }
@@ -117,7 +123,11 @@ func (p *patcher) program(prg *program, coroutine bool) (readsNewTarget bool) {
 		case opResolveName:
 			if p.imported(*operand[name](in)) != nil {
 				prg.code[pc] = step(func(*machine) { r.Throwf("TypeError", "Assignment to constant variable.") })
+			} else {
+				prg.code[pc] = p.confined(in, false)
 			}
+		case opGlobal, opDeclareGlobal:
+			prg.code[pc] = p.confined(in, op == opDeclareGlobal)
 		case opFunction, opGenerator:
 			prg.code[pc] = p.function(in, op == opGenerator)
 		case opArrow:
@@ -176,7 +186,7 @@ func (p *patcher) load(in instruction, callee bool) instruction {
 		return &importLoad{binding, callee}
 	}
 	if p.dynamic {
-		return in
+		return p.confined(in, false)
 	}
 	use := globalUse{variable, partsOf(in).tab}
 	if p.globals[use] == nil {
@@ -186,6 +196,13 @@ func (p *patcher) load(in instruction, callee bool) instruction {
 		p.globals[use] = &globalLoad{in, variable, callee, baseOf(p.realm.Global), p.realm.globalScope}
 	}
 	return p.globals[use]
+}
+
+func (p *patcher) confined(in instruction, declares bool) instruction {
+	if w := p.unit.source.World; w != nil {
+		return w.confine(in, declares)
+	}
+	return in
 }
 
 func (p *patcher) imported(variable name) *importBinding {

@@ -73,6 +73,15 @@ func Get[K AnyKey](o *Object, key K) Value {
 	return v
 }
 
+// GetOf returns v[key], where v may be a primitive.
+func GetOf[K AnyKey](r *Realm, v Value, key K) Value {
+	k, i := keyOf(key), implOf(v.ToObject(r.VM))
+	if k.symbol != nil {
+		return Or(getSym.on(i)(i.data, k.symbol, v), Undefined)
+	}
+	return Or(getStr.on(i)(i.data, k.name, v), Undefined)
+}
+
 // Set does o[key] = v as strict code does: it runs setters, and throws if it cannot.
 func Set[K AnyKey](o *Object, key K, v Value) {
 	if k, i := keyOf(key), implOf(o); k.symbol != nil {
@@ -108,6 +117,10 @@ func DefineProperty[K AnyKey](o *Object, key K, p Property) {
 	} else {
 		defineStr.on(i)(i.data, k.name, d, true)
 	}
+}
+
+func plainDescriptor(v Value) descriptor {
+	return descriptor{Value: v, Writable: goja.FLAG_TRUE, Enumerable: goja.FLAG_TRUE, Configurable: goja.FLAG_TRUE}
 }
 
 // Has returns key in o. A nil o has no properties.

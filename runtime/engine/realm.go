@@ -7,6 +7,7 @@ package engine
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dop251/goja"
@@ -30,21 +31,28 @@ type Realm struct {
 	// LoadSourceMap, if set, makes stacks follow source maps. It is given a source's name and the
 	// target of its sourceMappingURL comment, and returns the map's URL and contents.
 	LoadSourceMap func(source, reference string) (url string, data []byte)
+	// LocaleMethod, if set, may give a method that knows locales, by a name like "Number.toLocaleString".
+	LocaleMethod func(method string) Func
+	// Later, if set, has a task run on the realm's goroutine, as a callback of its own. It must be
+	// safe from any goroutine, also after the realm has ended.
+	Later func(kind string, task func())
 
 	functionPrototype, arrayPrototype *Object
 	uint8Array, arrayBufferPrototype  *Object
 
-	intrinsics map[string]*Object
-	templates  map[*objectTemplate]bool // those that are this realm's own
-	locals     map[any]any
-	jobs       jobs
+	standardGlobals []name
+	intrinsics      map[string]*Object
+	templates       map[*objectTemplate]bool // those that are this realm's own
+	locals          map[any]any
+	jobs            jobs
 
-	machine     *machine
-	globalScope *stash // the let, const and class declarations of scripts
-	opcodes     map[*itab]opcode
-	errors      errorState
-	ascend      func()
-	regExps     *regExps
+	machine       *machine
+	globalScope   *stash   // the let, const and class declarations of scripts
+	currentGlobal **Object // goja's, which is a World's during some instructions
+	opcodes       map[*itab]opcode
+	errors        errorState
+	ascend        func()
+	regExps       *regExps
 
 	promisePrototype *Object
 	settled          *promiseObject // see awaiting
@@ -65,12 +73,15 @@ func New() *Realm {
 	r.jobs.queue = field[[]func()](vm, "jobQueue")
 	r.machine, r.opcodes = machineOf(vm), make(map[*itab]opcode, 64)
 	r.machine.maxCallStackSize, r.globalScope = maxCallDepth, r.machine.stash
+	r.currentGlobal = field[*Object](vm, "globalObject")
 	r.ascend = func() { r.errors.depth-- }
 	r.installErrors()
 	r.installEval()
 	r.installDisposal()
 	r.installRegExp()
+	r.installBuiltins()
 	r.learnGenerators()
+	r.standardGlobals = slices.Clone(baseOf(r.Global).propNames)
 	return r
 }
 
@@ -119,8 +130,16 @@ func (r *Realm) Enter(f func()) error {
 	return err
 }
 
-// Try runs f, and returns what it threw, or nil. Interrupts and Go panics pass through.
-func (r *Realm) Try(f func()) *Exception { return r.VM.Try(f) }
+// Try runs f, and returns what it threw, or nil. One of Go's run-time panics counts as an error
+// thrown. Interrupts and other panics pass through.
+func (r *Realm) Try(f func()) *Exception {
+	return r.VM.Try(func() {
+		returned := false
+		defer r.contain(&returned)
+		f()
+		returned = true
+	})
+}
 
 // NewError returns an error of a built-in class, such as "RangeError". Throw it with panic.
 func (r *Realm) NewError(class, message string) *Object {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"strings"
 	"unicode/utf16"
-	"unsafe"
 
 	"github.com/gonode/gonode/runtime/engine/regex"
 )
@@ -164,7 +163,7 @@ func (x *regExps) find(re *regExp, subject String, from int, sticky bool) []int3
 	var spans []int32
 	var err error
 	if ascii, units := Contents(subject); units == nil {
-		spans, err = regex.Find(&x.matcher, re.Pattern, unsafe.Slice(unsafe.StringData(ascii), len(ascii)), from, sticky)
+		spans, err = regex.Find(&x.matcher, re.Pattern, bytesOf(ascii), from, sticky)
 	} else {
 		spans, err = regex.Find(&x.matcher, re.Pattern, units, from, sticky)
 	}

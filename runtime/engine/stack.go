@@ -2,6 +2,7 @@ package engine
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 )
 
@@ -225,6 +226,29 @@ func (r *Realm) ThrowSite(v Value, thrown error) (site Frame, line string, width
 	}
 	return site, line, 1
 }
+
+// Excerpt shows the place that ThrowSite finds, as three lines: the file, the text and a caret. It
+// is empty if there is no such place, or if the error's stack shows it already.
+func (r *Realm) Excerpt(v Value, thrown error) string {
+	site, line, width := r.ThrowSite(v, thrown)
+	if site.File == "" || bool(State[SiteShown](v)) {
+		return ""
+	}
+	var indent strings.Builder
+	for _, c := range line {
+		if indent.Len() >= site.Column-1 {
+			break
+		}
+		if c != '\t' {
+			c = ' '
+		}
+		indent.WriteRune(c)
+	}
+	return fmt.Sprintf("%s:%d\n%s\n%s%s\n", site.File, site.Line, line, indent.String(), strings.Repeat("^", max(width, 1)))
+}
+
+// SiteShown is attached to an error whose stack has been given its Excerpt.
+type SiteShown bool
 
 // A throwSite remembers where an error was thrown that then became a promise's reason.
 type throwSite struct{ *Exception }

@@ -104,8 +104,16 @@ func Latin1(s string) String {
 // UTF16 returns the JavaScript string of these code units.
 func UTF16(units []uint16) String { return goja.StringFromUTF16(units) }
 
-func asciiString(s string) String {
-	return iface{tabs.ascii, unsafe.Pointer(&s)}.value().(String)
+func asciiValue(s string) Value { return iface{tabs.ascii, unsafe.Pointer(&s)}.value() }
+
+func asciiString(s string) String { return asciiValue(s).(String) }
+
+// stringOf is the reverse of nameOf.
+func stringOf(n name) String {
+	if units := n.AsUtf16(); units != nil {
+		return unicodeString(units)
+	}
+	return asciiString(string(n))
 }
 
 // unicodeString takes a byte order mark, and then code units of which at least one is not ASCII.
@@ -187,7 +195,12 @@ func AppendUTF8(text []byte, units []uint16) []byte {
 }
 
 // ToNumber converts as unary plus does, so a symbol or a bigint throws.
-func ToNumber(v Value) float64 { return v.ToNumber().ToFloat() }
+func ToNumber(v Value) float64 {
+	if IsNumber(v) {
+		return v.ToFloat()
+	}
+	return v.ToNumber().ToFloat()
+}
 
 // IsNullish reports whether v is undefined or null.
 func IsNullish(v Value) bool { return v == Undefined || v == Null }

@@ -106,3 +106,14 @@ func logTo(logOfBase wide, x float64) float64 {
 	}
 	return math.Log(x)
 }
+
+// Log returns the natural logarithm of x.
+func Log(x float64) float64 { return logTo(wide{hi: 1}, x) }
+
+// Exp returns e ** x.
+func Exp(x float64) float64 {
+	if math.Abs(x) < 750 {
+		return exp(wide{hi: x})
+	}
+	return math.Exp(x)
+}

@@ -45,11 +45,14 @@ type Tree struct {
 	Dynamic bool
 }
 
-// Parse parses and rewrites src. Its error is an *Error.
+// Parse parses and rewrites src. Its error is an *Error or ErrTooDeep.
 func Parse(src string, options Options) (*Tree, error) {
 	src = strings.ToValidUTF8(src, "\ufffd")
+	if nestsTooDeep(src) {
+		return nil, ErrTooDeep
+	}
 	if options.TypeScript {
-		text, err := transform(src, options)
+		text, err := transform(src, options, "")
 		if err != nil {
 			return nil, err
 		}
@@ -57,7 +60,7 @@ func Parse(src string, options Options) (*Tree, error) {
 	}
 	tree, err := parse(&Text{Original: src, Code: src}, options)
 	if failure, ok := errors.AsType[*Error](err); ok && failure.parserOnly && parserMayBeWrong(failure) {
-		if text, err := transform(src, options); err == nil {
+		if text, err := transform(src, options, ""); err == nil {
 			if tree, err := parse(text, options); err == nil {
 				return tree, nil
 			}

@@ -7,8 +7,9 @@ import (
 )
 
 // transform has esbuild print src again as plain JavaScript, without types.
-func transform(src string, options Options) (*Text, error) {
+func transform(src string, options Options, name string) (*Text, error) {
 	settings := api.TransformOptions{
+		Sourcefile:     name,
 		Sourcemap:      api.SourceMapExternal,
 		SourcesContent: api.SourcesContentExclude,
 		Charset:        api.CharsetUTF8,
@@ -30,6 +31,15 @@ func transform(src string, options Options) (*Text, error) {
 		failure.Offset = min(failure.Text.lineStart(at.Line)+at.Column, len(src))
 	}
 	return nil, failure
+}
+
+// StripTypes returns TypeScript as JavaScript, with a source map that leads back. Its error is an *Error.
+func StripTypes(src, name string) (code string, sourceMap []byte, err error) {
+	text, err := transform(src, Options{TypeScript: true}, name)
+	if err != nil {
+		return "", nil, err
+	}
+	return text.Code, text.transformMap, nil
 }
 
 // SourceMapURL returns the target of the source's sourceMappingURL comment, if it has one.

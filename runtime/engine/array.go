@@ -1,0 +1,192 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/dop251/goja"
+)
+
+func (r *Realm) mendArrays() {
+	proto := r.arrayPrototype
+	override(proto, "shift", shift)
+	override(proto, "unshift", unshift)
+	override(proto, "pop", func(c Call, pop Func) Value {
+		if a := denseArray(c.This); a != nil && a.length > 0 {
+			a.objCount-- // goja forgets to, and then takes the array for one with holes
+		}
+		return pop(c)
+	})
+	replace(proto, "sort", r.sort)
+	replace(proto, "toSorted", r.toSorted)
+	replace(proto, "flat", r.flat)
+	var joining []*Object
+	replace(proto, "join", func(c Call) Value {
+		return r.join(&joining, c.This.ToObject(r.VM), c.Argument(0), ToJSString)
+	})
+	replace(proto, "toLocaleString", func(c Call) Value {
+		args := []Value{c.Argument(0), c.Argument(1)}
+		return r.join(&joining, c.This.ToObject(r.VM), Undefined, func(v Value) String {
+			return ToJSString(r.Call(GetOf(r, v, "toLocaleString"), v, args...))
+		})
+	})
+	for _, method := range [...]string{"toReversed", "toSpliced", "with", "slice", "splice"} {
+		override(proto, method, func(c Call, original Func) Value {
+			if len(c.Arguments) < 2 || method[0] != 's' {
+				r.checkListLength(c.This)
+			}
+			return original(c)
+		})
+	}
+	override(r.Intrinsic("Array"), "from", func(c Call, from Func) Value {
+		r.checkListLength(c.Argument(0))
+		return from(c)
+	})
+	DefineMethod(r, r.Intrinsic("Array"), "fromAsync", 1, r.fromAsync)
+}
+
+// denseArray returns nil unless v is an array of plain elements that can grow and shrink.
+func denseArray(v Value) *arrayObject {
+	if o := AsObject(v); o != nil && implOf(o).tab == tabs.array {
+		a := (*arrayObject)(implOf(o).data)
+		if a.propValueCount == 0 && int(a.length) == len(a.values) && a.objCount >= len(a.values) && a.extensible && a.lengthProp.writable {
+			return a
+		}
+	}
+	return nil
+}
+
+// storedAt returns an array's own plain element, or nil.
+func storedAt(o *Object, index int) Value {
+	if i := implOf(o); i.tab == tabs.array {
+		if values := (*arrayObject)(i.data).values; uint(index) < uint(len(values)) && ifaceOf(values[index]).tab != tabs.property {
+			return values[index]
+		}
+	}
+	return nil
+}
+
+func (a *arrayObject) setValues(values []Value) {
+	a.values, a.length, a.objCount = values, uint32(len(values)), len(values)
+}
+
+// shift moves the start of the array's slice, and none of its elements.
+func shift(c Call, otherwise Func) Value {
+	a := denseArray(c.This)
+	if a == nil || a.length == 0 {
+		return otherwise(c)
+	}
+	first := a.values[0]
+	if a.values[0] = nil; a.length == 1 {
+		a.setValues(a.values[:0])
+	} else {
+		a.setValues(a.values[1:])
+	}
+	return Or(first, Undefined)
+}
+
+// headroom is the whole of the memory that a long array's elements lie in, with space before them.
+type headroom struct{ backing []Value }
+
+func unshift(c Call, otherwise Func) Value {
+	a := denseArray(c.This)
+	if a == nil {
+		return otherwise(c)
+	}
+	count, size := len(c.Arguments), len(a.values)
+	if size < 128 {
+		a.setValues(slices.Insert(a.values, 0, c.Arguments...))
+		return Int(a.length)
+	}
+	room := State[*headroom](c.This)
+	if room == nil {
+		room = &headroom{}
+		Attach(a.val, room)
+	}
+	start := len(room.backing) - cap(a.values)
+	if start < count || &room.backing[start] != &a.values[0] {
+		start = count + size/2
+		room.backing = make([]Value, start+size+size/4)
+		copy(room.backing[start:], a.values)
+	}
+	a.setValues(room.backing[start-count : start+size])
+	copy(a.values, c.Arguments)
+	return Int(a.length)
+}
+
+// join treats an array that is already being joined as empty, as V8 does.
+func (r *Realm) join(joining *[]*Object, o *Object, separator Value, convert func(Value) String) Value {
+	length, between := Length(o), ToJSString(Or(separator, asciiValue(",")))
+	if slices.Contains(*joining, o) {
+		return Str("")
+	}
+	defer r.Descend()()
+	*joining = append(*joining, o)
+	defer func() { *joining = slices.Delete(*joining, len(*joining)-1, len(*joining)) }()
+	size := int(min(float64(between.Length())*float64(max(length-1, 0)), MaxSafeInteger))
+	r.checkStringLength(size)
+	var out goja.StringBuilder
+	for i := range length {
+		if i > 0 {
+			out.WriteString(between)
+		}
+		if v := At(o, i); !IsNullish(v) {
+			part := convert(v)
+			size += part.Length()
+			r.checkStringLength(size)
+			out.WriteString(part)
+		}
+	}
+	return out.String()
+}
+
+// isArray is IsArray, and throws for a revoked proxy.
+func (r *Realm) isArray(v Value) bool {
+	if BrandOf(v) == BrandProxy {
+		return r.Call(r.Intrinsic("Array.isArray"), Undefined, v) == True
+	}
+	return IsArray(v)
+}
+
+// elementAt returns nil for a hole.
+func elementAt(o *Object, index int) Value {
+	if v := storedAt(o, index); v != nil {
+		return v
+	}
+	if !Has(o, KeyOf(Int(index))) {
+		return nil
+	}
+	return At(o, index)
+}
+
+// createElement defines an element of an array that a built-in is filling.
+func createElement(array *Object, index int, v Value) {
+	if a := denseArray(array); a != nil && int(a.length) == index {
+		Push(array, v)
+	} else {
+		Put(array, KeyOf(Int(index)), v)
+	}
+}
+
+// flat is goja's but for the limit on depth, which a cyclic array reaches.
+func (r *Realm) flat(c Call) Value {
+	source := c.This.ToObject(r.VM)
+	length, depth := Length(source), ToInteger(Or(c.Argument(0), Int(1)))
+	result, count := r.NewArray(), 0
+	if r.isArray(source) {
+		result = r.Construct(r.SpeciesOf(source, r.Intrinsic("Array")), Int(0))
+	}
+	var add func(from *Object, length int, depth float64)
+	add = func(from *Object, length int, depth float64) {
+		defer r.Descend()()
+		for i := range length {
+			if v := elementAt(from, i); depth > 0 && r.isArray(v) {
+				add(AsObject(v), Length(AsObject(v)), depth-1)
+			} else if v != nil {
+				createElement(result, count, v)
+				count++
+			}
+		}
+	}
+	add(source, length, depth)
+	return result
+}

@@ -1,0 +1,180 @@
+package engine
+
+// Go ends the whole process when its stack overflows, when memory runs out and when a panic is not
+// recovered. This file turns each into an error that a script can catch.
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+	"syscall"
+
+	"github.com/dop251/goja"
+)
+
+// contained returns call, with each of Go's run-time panics in it turned into an error.
+func (r *Realm) contained(call Func) Func {
+	return func(c Call) Value {
+		returned := false
+		defer r.contain(&returned)
+		result := call(c)
+		returned = true
+		return result
+	}
+}
+
+// contain must be deferred itself, as recover asks.
+func (r *Realm) contain(returned *bool) {
+	if *returned {
+		return
+	}
+	switch thrown := recover().(type) {
+	case nil: // the goroutine is exiting
+	case runtime.Error:
+		panic(r.faultError(thrown))
+	default:
+		panic(thrown)
+	}
+}
+
+// faultError is called while the panic's frames are still on Go's stack.
+func (r *Realm) faultError(fault runtime.Error) *Object {
+	if strings.Contains(fault.Error(), "makeslice") || strings.Contains(fault.Error(), "growslice") {
+		return r.NewError("RangeError", "Invalid array length")
+	}
+	var callers [32]uintptr
+	frames, place := runtime.CallersFrames(callers[:runtime.Callers(3, callers[:])]), ""
+	for f, more := frames.Next(); more && place == ""; f, more = frames.Next() {
+		if !strings.HasPrefix(f.Function, "runtime.") && !strings.HasPrefix(f.Function, "internal/") {
+			place = fmt.Sprintf(" (in %s, line %d)", f.Function[strings.LastIndexByte(f.Function, '/')+1:], f.Line)
+		}
+	}
+	err := r.NewError("Error", "Internal fault: "+strings.TrimPrefix(fault.Error(), "runtime error: ")+place)
+	Put(err, "code", Str("ERR_INTERNAL_ASSERTION"))
+	return err
+}
+
+// CanAllocate reports whether the system would give the process this many more bytes. Go cannot
+// survive being refused, so a large request is tried on the kernel first.
+func CanAllocate(size int) bool {
+	if size < 64<<20 {
+		return size >= 0
+	}
+	const slack = 128 << 20 // Go reserves whole arenas
+	trial, err := syscall.Mmap(-1, 0, size+slack, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_PRIVATE|syscall.MAP_ANON)
+	return err == nil && syscall.Munmap(trial) == nil
+}
+
+// Allocate returns zeroed memory of a size that a script chose, or throws a RangeError.
+func (r *Realm) Allocate(size int) []byte {
+	r.checkAllocation(size)
+	return make([]byte, size)
+}
+
+func (r *Realm) checkAllocation(size int) {
+	if !CanAllocate(size) {
+		r.Throwf("RangeError", "Array buffer allocation failed")
+	}
+}
+
+// claimedLength returns an object's length if reading that runs no script, and otherwise 0.
+func claimedLength(v Value) int {
+	if o := AsObject(v); o == nil {
+		return 0
+	} else if implOf(o).tab == tabs.array {
+		return Length(o)
+	} else if length := dataProperty(o, "length"); length != nil && IsNumber(length) {
+		return ToLength(length)
+	}
+	return 0
+}
+
+// checkListLength refuses an array-like object for which goja would allocate more than there is.
+func (r *Realm) checkListLength(v Value) {
+	if claimedLength(v) > MaxListLength {
+		r.Throwf("RangeError", "Invalid array length")
+	}
+}
+
+// maxArguments is the longest list that apply takes.
+const maxArguments = 1 << 24
+
+func (r *Realm) guardCalls() {
+	guard := func(o *Object, method string, list int) {
+		override(o, method, func(c Call, original Func) Value {
+			if claimedLength(c.Argument(list)) > maxArguments {
+				r.Overflow()
+			}
+			defer r.Descend()() // it can apply itself for ever, with no script between
+			return original(c)
+		})
+	}
+	guard(r.functionPrototype, "apply", 1)
+	r.mendGlobal("Reflect", func(reflect *Object) {
+		guard(reflect, "apply", 2)
+		guard(reflect, "construct", 1)
+		override(reflect, "setPrototypeOf", func(c Call, set Func) Value {
+			r.guardCycle(c.Argument(0), c.Argument(1))
+			return set(c)
+		})
+	})
+}
+
+func (r *Realm) guardPrototypes() {
+	override(r.Intrinsic("Object"), "setPrototypeOf", func(c Call, set Func) Value {
+		r.guardCycle(c.Argument(0), c.Argument(1))
+		return set(c)
+	})
+	accessor, _ := Own(r.ObjectPrototype, "__proto__")
+	overrideFunction(accessor.Setter, func(c Call, set Func) Value {
+		r.guardCycle(c.This, c.Argument(0))
+		return set(c)
+	})
+}
+
+// guardedHandler is attached to a proxy whose handler has been wrapped.
+type guardedHandler struct{ original *Object }
+
+// guardCycle prepares for an object to inherit from itself through a proxy, which is legal. goja
+// would follow such a cycle by recursion in Go, so the proxy gets traps that count the depth.
+func (r *Realm) guardCycle(object, proto Value) {
+	proxy := AsObject(proto)
+	for proxy != nil && implOf(proxy).tab != tabs.proxy {
+		proxy = proxy.Prototype()
+	}
+	if proxy == nil || State[*guardedHandler](proxy) != nil || !leadsTo(proxy, object) {
+		return
+	}
+	_, handler := ProxyParts(proxy)
+	if handler == nil { // its traps are Go's
+		return
+	}
+	counting := r.VM.NewProxy(r.Create(nil), &goja.ProxyTrapConfig{Get: func(_ *Object, key string, _ Value) Value {
+		defer r.Descend()()
+		trap := Get(handler, key)
+		if IsNullish(trap) {
+			trap = r.Intrinsic("Reflect." + key)
+		}
+		return r.NewFunction("", 0, func(c Call) Value {
+			defer r.Descend()()
+			return r.Call(trap, handler, c.Arguments...)
+		})
+	}})
+	*handlerOf(Attach(proxy, &guardedHandler{handler})) = r.VM.ToValue(counting).(*Object)
+}
+
+// leadsTo reports whether a look-up that begins at one object can reach another.
+func leadsTo(from *Object, to Value) bool {
+	seen := map[*Object]bool{nil: true}
+	for queue := []*Object{from}; len(queue) > 0; queue = queue[1:] {
+		if o := queue[0]; o == to {
+			return true
+		} else if !seen[o] && implOf(o).tab == tabs.proxy {
+			target, handler := ProxyParts(o)
+			seen[o], queue = true, append(queue, target, handler)
+		} else if !seen[o] {
+			seen[o], queue = true, append(queue, o.Prototype())
+		}
+	}
+	return false
+}
