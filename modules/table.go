@@ -11,13 +11,14 @@ import (
 	"github.com/gonode/gonode/modules/diagnostics"
 	"github.com/gonode/gonode/modules/encoding"
 	"github.com/gonode/gonode/modules/events"
-	"github.com/gonode/gonode/modules/os"
 	"github.com/gonode/gonode/modules/module"
+	"github.com/gonode/gonode/modules/os"
 	"github.com/gonode/gonode/modules/path"
 	"github.com/gonode/gonode/modules/perf"
 	"github.com/gonode/gonode/modules/process"
 	"github.com/gonode/gonode/modules/punycode"
 	"github.com/gonode/gonode/modules/querystring"
+	"github.com/gonode/gonode/modules/readline"
 	"github.com/gonode/gonode/modules/stream"
 	"github.com/gonode/gonode/modules/stringdecoder"
 	"github.com/gonode/gonode/modules/timers"
@@ -54,6 +55,8 @@ func All() []runtime.Builtin {
 		{Name: "process", Load: process.Exports, Global: "process"},
 		{Name: "punycode", Load: punycode.Exports},
 		{Name: "querystring", Load: querystring.Exports},
+		{Name: "readline", Load: readline.Exports},
+		{Name: "readline/promises", Load: readline.PromiseExports},
 		{Name: "stream", Load: stream.Exports},
 		{Name: "stream/consumers", Load: stream.ConsumerExports},
 		{Name: "stream/promises", Load: stream.PromiseExports},

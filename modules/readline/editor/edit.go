@@ -154,7 +154,12 @@ func (e *Editor) Insert(text string) {
 		return
 	}
 	e.remember()
-	e.Set(before+text, "")
+	if e.typed.String() != before {
+		e.typed.Reset()
+		e.typed.WriteString(before)
+	}
+	e.typed.WriteString(text)
+	e.Set(e.typed.String(), "")
 	e.Host.Show(text)
 }
 

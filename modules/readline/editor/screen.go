@@ -34,7 +34,8 @@ type Editor struct {
 	HistoryIndex int
 
 	state
-	entered    state // the line last taken, which Continue gives back
+	entered    state           // the line last taken, which Continue gives back
+	typed      strings.Builder // grows the line in place, or a long paste would copy it for each character
 	undo, redo []state
 	killed     []string
 	killIndex  int
