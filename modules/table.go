@@ -13,6 +13,12 @@ import (
 	"github.com/gonode/gonode/modules/events"
 	"github.com/gonode/gonode/modules/module"
 	"github.com/gonode/gonode/modules/os"
+	"github.com/gonode/gonode/modules/dgram"
+	"github.com/gonode/gonode/modules/diagnostics"
+	"github.com/gonode/gonode/modules/dns"
+	"github.com/gonode/gonode/modules/events"
+	"github.com/gonode/gonode/modules/fetch"
+	"github.com/gonode/gonode/modules/net"
 	"github.com/gonode/gonode/modules/path"
 	"github.com/gonode/gonode/modules/perf"
 	"github.com/gonode/gonode/modules/process"
@@ -39,7 +45,10 @@ func All() []runtime.Builtin {
 		{Name: "buffer", Load: buffer.Exports, Globals: []string{"Blob", "Buffer", "File", "atob", "btoa"}},
 		{Name: "console", Load: console.Exports, Global: "console"},
 		{Name: "constants", Load: constants.Exports},
+		{Name: "dgram", Load: dgram.Exports},
 		{Name: "diagnostics_channel", Load: diagnostics.Exports},
+		{Name: "dns", Load: dns.Exports},
+		{Name: "dns/promises", Load: dns.PromiseExports},
 		{Name: "events", Load: events.Exports},
 		{Name: "internal/async_emitter", Load: async.EmitterExports},
 		{Name: "internal/clone", Load: clone.Exports, Globals: []string{"structuredClone"}},
@@ -48,6 +57,8 @@ func All() []runtime.Builtin {
 		{Name: "internal/messaging", Load: worker.WebExports, Globals: []string{"BroadcastChannel", "MessageChannel", "MessageEvent", "MessagePort"}},
 		{Name: "os", Load: os.Exports},
 		{Name: "module", Load: module.Exports},
+		{Name: "internal/fetch", Load: fetch.Exports, Globals: []string{"fetch"}},
+		{Name: "net", Load: net.Exports},
 		{Name: "path", Load: path.Exports},
 		{Name: "path/posix", Load: path.Exports},
 		{Name: "path/win32", Load: path.Win32Exports},

@@ -126,3 +126,6 @@ func (m *Module) Listener(f func(js.Call)) *js.Object {
 func ListenerCount(emitter *js.Object, event string) int {
 	return count(js.Get(tableOf(emitter), event))
 }
+
+// EmitMethod returns EventEmitter.prototype.emit as it was defined, for telling whether it is overridden.
+func (m *Module) EmitMethod() js.Value { return m.emitMethod }
