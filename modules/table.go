@@ -8,17 +8,16 @@ import (
 	"github.com/gonode/gonode/modules/clone"
 	"github.com/gonode/gonode/modules/console"
 	"github.com/gonode/gonode/modules/constants"
-	"github.com/gonode/gonode/modules/diagnostics"
-	"github.com/gonode/gonode/modules/encoding"
-	"github.com/gonode/gonode/modules/events"
-	"github.com/gonode/gonode/modules/module"
-	"github.com/gonode/gonode/modules/os"
 	"github.com/gonode/gonode/modules/dgram"
 	"github.com/gonode/gonode/modules/diagnostics"
 	"github.com/gonode/gonode/modules/dns"
+	"github.com/gonode/gonode/modules/encoding"
 	"github.com/gonode/gonode/modules/events"
 	"github.com/gonode/gonode/modules/fetch"
+	"github.com/gonode/gonode/modules/http"
+	"github.com/gonode/gonode/modules/module"
 	"github.com/gonode/gonode/modules/net"
+	"github.com/gonode/gonode/modules/os"
 	"github.com/gonode/gonode/modules/path"
 	"github.com/gonode/gonode/modules/perf"
 	"github.com/gonode/gonode/modules/process"
@@ -50,6 +49,7 @@ func All() []runtime.Builtin {
 		{Name: "dns", Load: dns.Exports},
 		{Name: "dns/promises", Load: dns.PromiseExports},
 		{Name: "events", Load: events.Exports},
+		{Name: "http", Load: http.Exports},
 		{Name: "internal/async_emitter", Load: async.EmitterExports},
 		{Name: "internal/clone", Load: clone.Exports, Globals: []string{"structuredClone"}},
 		{Name: "internal/encoding", Load: encoding.Exports, Globals: []string{"TextDecoder", "TextEncoder"}},

@@ -264,11 +264,7 @@ func (s *Socket) queue(buffers [][]byte, done stream.Done) {
 func (m *Module) Send(socket *js.Object, data []byte, done stream.Done) bool {
 	s := SocketOf(socket)
 	if s == nil || js.Get(socket, "write") != m.plain.write {
-		args := []js.Value{m.rt.NewBuffer(bytes.Clone(data))}
-		if done != nil {
-			args = append(args, js.Undefined, m.streams.Callback(done))
-		}
-		return m.rt.Invoke(socket, "write", args...).ToBoolean()
+		return m.SendBuffer(socket, m.rt.NewBuffer(bytes.Clone(data)), done)
 	}
 	w := s.W
 	if s.transport != nil && !s.Connecting && !w.Writing && w.Corked == 0 && w.Length == 0 && !w.Ending && s.Errored == nil &&
@@ -291,7 +287,19 @@ func (m *Module) Send(socket *js.Object, data []byte, done stream.Done) bool {
 			return true
 		}
 	}
-	return w.Write(m.rt.NewBuffer(bytes.Clone(data)), js.Undefined, stream.Callback{Native: done})
+	return m.SendBuffer(socket, m.rt.NewBuffer(bytes.Clone(data)), done)
+}
+
+// SendBuffer is Send for a Uint8Array, which it keeps.
+func (m *Module) SendBuffer(socket, buffer *js.Object, done stream.Done) bool {
+	if s := SocketOf(socket); s != nil && js.Get(socket, "write") == m.plain.write {
+		return s.W.Write(buffer, js.Undefined, stream.Callback{Native: done})
+	}
+	args := []js.Value{buffer}
+	if done != nil {
+		args = append(args, js.Undefined, m.streams.Callback(done))
+	}
+	return m.rt.Invoke(socket, "write", args...).ToBoolean()
 }
 
 // Lend gives the socket's connection to another, which reads and writes in its place. Closing the
