@@ -18,6 +18,7 @@ import (
 	"github.com/gonode/gonode/modules/module"
 	"github.com/gonode/gonode/modules/net"
 	"github.com/gonode/gonode/modules/os"
+	"github.com/gonode/gonode/modules/fs"
 	"github.com/gonode/gonode/modules/path"
 	"github.com/gonode/gonode/modules/perf"
 	"github.com/gonode/gonode/modules/process"
@@ -50,6 +51,8 @@ func All() []runtime.Builtin {
 		{Name: "dns/promises", Load: dns.PromiseExports},
 		{Name: "events", Load: events.Exports},
 		{Name: "http", Load: http.Exports},
+		{Name: "fs", Load: fs.Exports},
+		{Name: "fs/promises", Load: fs.PromiseExports},
 		{Name: "internal/async_emitter", Load: async.EmitterExports},
 		{Name: "internal/clone", Load: clone.Exports, Globals: []string{"structuredClone"}},
 		{Name: "internal/encoding", Load: encoding.Exports, Globals: []string{"TextDecoder", "TextEncoder"}},

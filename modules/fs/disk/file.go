@@ -201,3 +201,21 @@ func copyContents(target, source *os.File, flags int) error {
 	_, err := io.Copy(target, source)
 	return err
 }
+
+// ReadUnchanged reads a range of a file, and fails unless its size and time are still those of then.
+func ReadUnchanged(p Path, then *Info, start, end int) (data []byte, err error) {
+	err = WithFile(p, unix.O_RDONLY, 0, func(fd int) error {
+		if now, err := Fstat(fd); err != nil || now.Size != then.Size || now.Times[1] != then.Times[1] {
+			return cmp.Or(err, error(unix.ESTALE))
+		}
+		data = make([]byte, end-start)
+		for done := 0; done < len(data); {
+			n, err := Read(fd, data[done:], int64(start+done))
+			if done += n; n == 0 {
+				return cmp.Or(err, io.ErrUnexpectedEOF)
+			}
+		}
+		return nil
+	})
+	return data, err
+}

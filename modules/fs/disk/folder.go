@@ -45,7 +45,7 @@ func List(root Path, recursive bool) ([]Entry, error) {
 	return entries, nil
 }
 
-// MakeFolders makes a folder and those above it, and returns the full path of the first that it
+// MakeFolders makes a folder and those above it, and returns the path of the first that it
 // made, or "".
 func MakeFolders(p Path, mode int) (first string, err error) {
 	err = unix.Mkdir(p.Full, uint32(mode))
@@ -57,7 +57,7 @@ func MakeFolders(p Path, mode int) (first string, err error) {
 	}
 	switch {
 	case err == nil && first == "":
-		return p.Full, nil
+		return p.Given, nil
 	case err == nil || IsFolder(p):
 		return first, nil
 	case errors.Is(err, unix.EEXIST):

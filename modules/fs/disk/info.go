@@ -61,3 +61,9 @@ func Timespec(seconds float64) unix.Timespec {
 	whole := math.Floor(seconds)
 	return unix.Timespec{Sec: int64(whole), Nsec: int64((seconds-whole)*1e6) * 1e3}
 }
+
+// Matches reports whether two descriptions are the same, but for the time of access.
+func (i Info) Matches(other Info) bool {
+	i.Times[0], i.Blocks = other.Times[0], other.Blocks
+	return i == other
+}

@@ -1,0 +1,269 @@
+package fs
+
+// This file runs a task in each of an operation's forms.
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/gonode/gonode/modules/events"
+	"github.com/gonode/gonode/modules/fs/disk"
+	"github.com/gonode/gonode/modules/stream"
+	js "github.com/gonode/gonode/runtime/engine"
+)
+
+type form uint8
+
+const (
+	syncForm form = iota
+	callbackForm
+	promiseForm
+)
+
+// A result makes an operation's value, back on the runtime's goroutine. Nil stands for no value.
+type result func() js.Value
+
+// A task is the blocking part of an operation.
+type task struct {
+	// work must not touch JavaScript, except inside a question to the worker's ask.
+	work func(*worker) (result, error)
+	// file, if set, is opened before work and closed after it. The opening takes a trip through the
+	// pool of its own, so that reading a file waits behind jobs that were queued later, as on Node.
+	file *opening
+	// fd is the descriptor to work on if there is no file.
+	fd     int
+	signal *js.Object
+	// buffer is what a read or a write gives back beside its count.
+	buffer js.Value
+	// asks says that work calls ask.
+	asks bool
+	// cleanup, if set, runs on the runtime's goroutine after work on the pool has ended in any way.
+	cleanup func()
+}
+
+type opening struct {
+	path        disk.Path
+	flags, mode int
+}
+
+// A worker is what a task's work is given.
+type worker struct {
+	context.Context
+	fd int
+	// ask has the runtime's goroutine run question, and reports whether the answer is truthy. Except
+	// in the synchronous form, the answer may be a promise.
+	ask func(question func() js.Value) (bool, error)
+}
+
+// do returns a task that has no value.
+func do(work func() error) task {
+	return task{work: func(*worker) (result, error) { return nil, work() }}
+}
+
+// A run is one performance of a task.
+type run struct {
+	task
+	worker
+	m      *module
+	kind   string
+	result result
+	err    error
+	forget func()
+	done   stream.Result
+}
+
+func (r *run) open() {
+	r.worker.fd, r.err = disk.Open(r.file.path, r.file.flags, r.file.mode)
+}
+
+func (r *run) perform() {
+	if r.err = r.Err(); r.err == nil {
+		r.result, r.err = r.work(&r.worker)
+	}
+	if r.file != nil {
+		r.err = cmp.Or(r.err, disk.Close(r.worker.fd))
+	}
+}
+
+// value returns the task's value, which is nil if it has none, or throws its error.
+func (r *run) value() js.Value {
+	switch {
+	case r.err != nil:
+		panic(r.m.errorOf(r.err))
+	case r.result == nil:
+		return nil
+	}
+	return r.result()
+}
+
+// runNow performs a task on the runtime's own goroutine.
+func (m *module) runNow(t task) js.Value {
+	r := &run{task: t, m: m, worker: worker{Context: m.rt.Loop.Context(), fd: t.fd}}
+	if t.asks {
+		r.ask = func(question func() js.Value) (bool, error) { return question().ToBoolean(), nil }
+	}
+	if t.file != nil {
+		r.open()
+	}
+	if r.err == nil {
+		r.perform()
+	}
+	return js.Or(r.value(), js.Undefined)
+}
+
+// start performs a task on the pool.
+func (m *module) start(t task, f form, done stream.Result) {
+	if events.Aborted(t.signal) {
+		done(nil, events.AbortError(m.rt, t.signal))
+		return
+	}
+	r := &run{task: t, m: m, done: done, kind: "FSReqCallback", worker: worker{Context: m.rt.Loop.Context(), fd: t.fd}}
+	if f == promiseForm {
+		r.kind = "FSReqPromise"
+	}
+	if t.signal != nil {
+		ctx, cancel := context.WithCancel(r.Context)
+		remove := events.OnAbort(m.rt, t.signal, cancel)
+		r.Context, r.forget = ctx, func() { remove(); cancel() }
+	}
+	if t.file == nil {
+		r.opened()
+	} else {
+		m.rt.Work(r.kind, r.open, r.opened)
+	}
+}
+
+func (r *run) opened() {
+	switch {
+	case r.err != nil:
+		r.finish()
+	case r.asks:
+		r.converse()
+	default:
+		r.m.rt.Work(r.kind, r.perform, r.finish)
+	}
+}
+
+func (r *run) finish() {
+	if r.forget != nil {
+		r.forget()
+	}
+	if r.cleanup != nil {
+		r.cleanup()
+	}
+	var value js.Value
+	if events.Aborted(r.signal) {
+		r.done(nil, events.AbortError(r.m.rt, r.signal))
+	} else if ex := r.m.rt.Try(func() { value = r.value() }); ex != nil {
+		r.done(nil, ex.Value())
+	} else {
+		r.done(value, nil)
+	}
+}
+
+// converse performs a task that asks questions. It has a goroutine of its own, which holds a thread
+// of the pool only between questions: the script may need the pool to find its answer.
+func (r *run) converse() {
+	type answer struct {
+		yes bool
+		err error
+	}
+	questions, answers := make(chan func() js.Value, 1), make(chan answer, 1)
+	r.ask = func(question func() js.Value) (bool, error) {
+		questions <- question
+		select {
+		case a := <-answers:
+			return a.yes, a.err
+		case <-r.m.rt.Loop.Context().Done():
+			return false, context.Canceled
+		}
+	}
+	var proceed func(resume func())
+	proceed = func(resume func()) {
+		var question func() js.Value
+		r.m.rt.Work(r.kind, func() {
+			resume()
+			question = <-questions
+		}, func() {
+			if question == nil {
+				r.finish()
+				return
+			}
+			stream.Load(r.m.rt).AwaitCall(question, func(value, err js.Value) {
+				a := answer{yes: err == nil && value.ToBoolean()}
+				if err != nil {
+					a.err = thrown{err}
+				}
+				proceed(func() { answers <- a })
+			})
+		})
+	}
+	proceed(func() {
+		go func() {
+			defer close(questions)
+			r.perform()
+		}()
+	})
+}
+
+// function returns one form of an operation.
+func (m *module) function(op operation, f form) *js.Object {
+	var fn *js.Object
+	switch f {
+	case syncForm:
+		fn = m.rt.NewFunction(op.name+"Sync", op.length, func(c js.Call) js.Value { return m.runNow(op.plan(m.args(c, f))) })
+	case callbackForm:
+		fn = m.rt.NewFunction(op.name, op.length+1, func(c js.Call) js.Value { return m.callBack(op, c) })
+		if op.fields != nil {
+			js.Define(fn, m.promisifyKey(), m.rt.NewFunction(op.name, op.length, func(c js.Call) js.Value {
+				return m.rt.Async(func(d *js.Deferred) {
+					t := op.plan(m.args(c, f))
+					m.start(t, f, func(count, err js.Value) { stream.Settle(d)(m.rt.Record(js.NewShape(op.fields...), count, t.buffer), err) })
+				})
+			}), js.Configurable)
+		}
+	case promiseForm:
+		return m.rt.NewFunction(op.name, op.length, func(c js.Call) js.Value {
+			if h := js.State[*handle](c.Argument(0)); h != nil && op.takesPaths() {
+				return h.call(op, c.Arguments[1:])
+			}
+			return m.rt.Async(func(d *js.Deferred) { m.start(op.plan(m.args(c, f)), f, stream.Settle(d)) })
+		})
+	}
+	if op.name == "realpath" {
+		js.Put(fn, "native", m.function(operation{name: "native", length: 2, plan: nativeRealpath}, f))
+	}
+	return fn
+}
+
+// callBack is the callback form. The callback is the last function, wherever optional arguments leave it.
+func (m *module) callBack(op operation, c js.Call) js.Value {
+	a, callback := m.args(c, callbackForm), c.Argument(max(min(op.length, len(c.Arguments)-1), 1))
+	for i := min(op.length, len(c.Arguments)-1); i > 0; i-- {
+		if js.IsFunction(c.Arguments[i]) {
+			a.values, callback = c.Arguments[:i], c.Arguments[i]
+			break
+		}
+	}
+	t := op.plan(a)
+	if op.name == "close" && callback == js.Undefined {
+		callback = m.listener(func(c js.Call) {
+			if c.Argument(0) != js.Null {
+				panic(c.Argument(0))
+			}
+		})
+	}
+	m.rt.CheckFunction(callback, "cb")
+	buffer := t.buffer
+	m.start(t, callbackForm, func(value, err js.Value) {
+		switch {
+		case buffer != nil:
+			m.rt.Call(callback, js.Undefined, js.Or(err, js.Null), js.Or(value, js.Int(0)), buffer)
+		case value == nil:
+			m.rt.Call(callback, js.Undefined, js.Or(err, js.Null))
+		default:
+			m.rt.Call(callback, js.Undefined, js.Null, value)
+		}
+	})
+	return js.Undefined
+}
