@@ -14,11 +14,12 @@ import (
 	"github.com/gonode/gonode/modules/encoding"
 	"github.com/gonode/gonode/modules/events"
 	"github.com/gonode/gonode/modules/fetch"
+	"github.com/gonode/gonode/modules/fs"
 	"github.com/gonode/gonode/modules/http"
+	"github.com/gonode/gonode/modules/intl"
 	"github.com/gonode/gonode/modules/module"
 	"github.com/gonode/gonode/modules/net"
 	"github.com/gonode/gonode/modules/os"
-	"github.com/gonode/gonode/modules/fs"
 	"github.com/gonode/gonode/modules/path"
 	"github.com/gonode/gonode/modules/perf"
 	"github.com/gonode/gonode/modules/process"
@@ -57,6 +58,7 @@ func All() []runtime.Builtin {
 		{Name: "internal/clone", Load: clone.Exports, Globals: []string{"structuredClone"}},
 		{Name: "internal/encoding", Load: encoding.Exports, Globals: []string{"TextDecoder", "TextEncoder"}},
 		{Name: "internal/event_target", Load: events.WebExports, Globals: []string{"AbortController", "AbortSignal", "CustomEvent", "DOMException", "Event", "EventTarget"}},
+		{Name: "internal/intl", Load: intl.Exports, Globals: []string{"Intl"}},
 		{Name: "internal/messaging", Load: worker.WebExports, Globals: []string{"BroadcastChannel", "MessageChannel", "MessageEvent", "MessagePort"}},
 		{Name: "os", Load: os.Exports},
 		{Name: "module", Load: module.Exports},

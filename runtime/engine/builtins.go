@@ -22,8 +22,10 @@ func (r *Realm) installBuiltins() {
 	r.localise("Number", "toLocaleString")
 	r.localise("BigInt", "toLocaleString")
 	r.localise("String", "localeCompare", "toLocaleLowerCase", "toLocaleUpperCase")
-	r.mendGlobal("Date", func(*Object) {
+	r.mendGlobal("Date", func(class *Object) {
 		r.localise("Date", "toLocaleString", "toLocaleDateString", "toLocaleTimeString", "toString", "toTimeString")
+		now := func(Call) Value { return r.Call(r.Intrinsic("Date.prototype.toString"), r.Construct(class)) }
+		replaceBehaviour(class, now, *constructorSlot(class))
 	})
 	r.mendGlobal("Math", r.mendMath)
 }
@@ -51,9 +53,7 @@ func overrideFunction(function *Object, call func(c Call, original Func) Value) 
 }
 
 // replace is override for a method that has no use for goja's.
-func replace(o *Object, key string, call Func) {
-	(*nativeFuncObject)(implOf(AsObject(Get(o, key))).data).f = call
-}
+func replace(o *Object, key string, call Func) { SetCall(AsObject(Get(o, key)), call) }
 
 // localise passes methods on to the host, if it knows locales.
 func (r *Realm) localise(class string, methods ...string) {

@@ -36,6 +36,9 @@ func (r *Realm) NewConstructor(name string, length int, call Func, construct fun
 	return &all.Object
 }
 
+// SetCall changes what a function written in Go does when it is called without new.
+func SetCall(function *Object, call Func) { (*nativeFuncObject)(implOf(function).data).f = call }
+
 // Callable returns fn as a Go function, or nil if it is not a function. Keeping the result saves
 // an allocation on each call.
 func Callable(fn Value) Func {

@@ -1,0 +1,83 @@
+package intl
+
+import (
+	"cmp"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/collate"
+	"golang.org/x/text/unicode/norm"
+
+	js "github.com/gonode/gonode/runtime/engine"
+)
+
+type collator struct {
+	*options
+	order                                             *collate.Collator
+	numeric, skipAccents, skipPunctuation, upperFirst bool
+}
+
+func (m *module) newCollator(locales, given js.Value) *collator {
+	c := &collator{options: m.newOptions("Collator", locales, given, anyLanguage)}
+	c.choice("usage", "sort", "search")
+	tag := withoutExtensions(c.tag)
+	sensitivity := c.choice("sensitivity", "variant", "base", "accent", "case")
+	tag, _ = tag.SetTypeForKey("ks", map[string]string{"variant": "level3", "accent": "level2", "base": "level1", "case": "level3"}[sensitivity])
+	c.skipAccents = sensitivity == "case"
+	c.skipPunctuation = c.flag("ignorePunctuation", false)
+	c.note("collation", "default")
+	c.numeric = c.flag("numeric", isNumeric(c.tag))
+	c.upperFirst = c.note("caseFirst", c.peek("caseFirst", cmp.Or(c.tag.TypeForKey("kf"), "false"), "upper", "lower", "false")) == "upper"
+	c.order = collate.New(tag)
+	return c
+}
+
+func (c *collator) compare(a, b string) int {
+	if a == b {
+		return 0
+	}
+	return c.order.CompareString(c.prepared(a), c.prepared(b))
+}
+
+// prepared rewrites text so that the plain order of the result is the one that the options ask for.
+func (c *collator) prepared(text string) string {
+	if c.skipAccents {
+		text = norm.NFD.String(text)
+	}
+	if c.skipAccents || c.skipPunctuation || c.upperFirst {
+		text = strings.Map(func(r rune) rune {
+			switch {
+			case c.skipAccents && unicode.Is(unicode.Mn, r), c.skipPunctuation && (unicode.IsPunct(r) || unicode.IsSpace(r)):
+				return -1
+			case !c.upperFirst:
+				return r
+			case unicode.IsUpper(r):
+				return unicode.ToLower(r)
+			}
+			return unicode.ToUpper(r)
+		}, text)
+	}
+	if !c.numeric {
+		return text
+	}
+	var out []byte
+	for text != "" { // each number is preceded by its length, in three digits
+		rest := strings.TrimLeft(text, "0123456789")
+		if rest == text {
+			out, text = append(out, text[0]), text[1:]
+			continue
+		}
+		digits := strings.TrimLeft(text[:len(text)-len(rest)], "0")
+		size := min(len(digits), 999)
+		out, text = append(append(out, byte('0'+size/100), byte('0'+size/10%10), byte('0'+size%10)), digits...), rest
+	}
+	return string(out)
+}
+
+func (m *module) collatorClass() js.Value {
+	s := newService(m, "Collator", anyLanguage, m.newCollator).callable()
+	s.bound("compare", 2, func(c *collator, call js.Call) js.Value {
+		return js.Int(c.compare(js.ToString(call.Argument(0)), js.ToString(call.Argument(1))))
+	})
+	return s.class
+}
