@@ -5,6 +5,7 @@ import (
 	"github.com/gonode/gonode/modules/assert"
 	"github.com/gonode/gonode/modules/async"
 	"github.com/gonode/gonode/modules/buffer"
+	"github.com/gonode/gonode/modules/child"
 	"github.com/gonode/gonode/modules/clone"
 	"github.com/gonode/gonode/modules/console"
 	"github.com/gonode/gonode/modules/constants"
@@ -26,9 +27,11 @@ import (
 	"github.com/gonode/gonode/modules/punycode"
 	"github.com/gonode/gonode/modules/querystring"
 	"github.com/gonode/gonode/modules/readline"
+	"github.com/gonode/gonode/modules/stdio"
 	"github.com/gonode/gonode/modules/stream"
 	"github.com/gonode/gonode/modules/stringdecoder"
 	"github.com/gonode/gonode/modules/timers"
+	"github.com/gonode/gonode/modules/tty"
 	"github.com/gonode/gonode/modules/url"
 	"github.com/gonode/gonode/modules/util"
 	"github.com/gonode/gonode/modules/v8"
@@ -44,6 +47,7 @@ func All() []runtime.Builtin {
 		{Name: "assert/strict", Load: assert.StrictExports},
 		{Name: "async_hooks", Load: async.Exports},
 		{Name: "buffer", Load: buffer.Exports, Globals: []string{"Blob", "Buffer", "File", "atob", "btoa"}},
+		{Name: "child_process", Load: child.Exports},
 		{Name: "console", Load: console.Exports, Global: "console"},
 		{Name: "constants", Load: constants.Exports},
 		{Name: "dgram", Load: dgram.Exports},
@@ -59,7 +63,9 @@ func All() []runtime.Builtin {
 		{Name: "internal/encoding", Load: encoding.Exports, Globals: []string{"TextDecoder", "TextEncoder"}},
 		{Name: "internal/event_target", Load: events.WebExports, Globals: []string{"AbortController", "AbortSignal", "CustomEvent", "DOMException", "Event", "EventTarget"}},
 		{Name: "internal/intl", Load: intl.Exports, Globals: []string{"Intl"}},
+		{Name: "internal/fork", Load: child.ForkExports},
 		{Name: "internal/messaging", Load: worker.WebExports, Globals: []string{"BroadcastChannel", "MessageChannel", "MessageEvent", "MessagePort"}},
+		{Name: "internal/stdio", Load: stdio.Exports},
 		{Name: "os", Load: os.Exports},
 		{Name: "module", Load: module.Exports},
 		{Name: "internal/fetch", Load: fetch.Exports, Globals: []string{"fetch"}},
@@ -80,6 +86,7 @@ func All() []runtime.Builtin {
 		{Name: "sys", Load: util.SysExports},
 		{Name: "timers", Load: timers.Exports, Globals: []string{"clearImmediate", "setImmediate", "clearInterval", "clearTimeout", "setInterval", "setTimeout"}},
 		{Name: "timers/promises", Load: timers.PromiseExports},
+		{Name: "tty", Load: tty.Exports},
 		{Name: "url", Load: url.Exports, Globals: []string{"URL", "URLSearchParams"}},
 		{Name: "util", Load: util.Exports},
 		{Name: "util/types", Load: util.TypesExports},

@@ -29,28 +29,8 @@ func (a *args) at(i int) js.Value { return js.Call{Arguments: a.values}.Argument
 // option returns a property of an argument that may be anything.
 func (a *args) option(i int, key string) js.Value { return js.Get(js.AsObject(a.at(i)), key) }
 
-// unwrapURL returns the path of a URL, and any other value as it is.
-func (m *module) unwrapURL(v js.Value) js.Value {
-	if o := js.AsObject(v); o != nil && js.Get(o, "href").ToBoolean() && js.Get(o, "protocol").ToBoolean() && js.Get(o, "auth") == js.Undefined {
-		return m.rt.Invoke(m.rt.Require("url"), "fileURLToPath", v)
-	}
-	return v
-}
-
 func (m *module) checkPath(v js.Value, name string) disk.Path {
-	var given string
-	switch v = m.unwrapURL(v); {
-	case js.IsString(v):
-		given = js.ToString(v)
-	case js.IsUint8Array(v):
-		data, _ := js.Bytes(v)
-		given = string(data)
-	default:
-		panic(m.rt.InvalidArgType(name, v, "string", "Buffer", "URL"))
-	}
-	if strings.IndexByte(given, 0) >= 0 {
-		panic(m.rt.InvalidArgValue(name, v, "must be a string, Uint8Array, or URL without null bytes"))
-	}
+	given := m.rt.CheckPath(v, name)
 	return disk.Path{Given: given, Full: m.rt.Dir.Path(given)}
 }
 

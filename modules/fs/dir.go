@@ -53,7 +53,7 @@ type listing struct {
 }
 
 func (a *args) listing() listing {
-	given := a.unwrapURL(a.at(0))
+	given := a.rt.UnwrapURL(a.at(0))
 	return listing{options: a.options(1), module: a.module, root: a.checkPath(given, "path"), given: given}
 }
 

@@ -62,7 +62,7 @@ func realpath(a *args) task {
 	if a.form == promiseForm {
 		return nativeRealpath(a)
 	}
-	given := a.unwrapURL(a.at(0))
+	given := a.rt.UnwrapURL(a.at(0))
 	full := a.resolve(a.checkPath(js.ToJSString(given), "path"))
 	return a.naming(func() (string, error) { return disk.Realpath(disk.Path{Given: full, Full: full}) })
 }

@@ -169,7 +169,7 @@ func (f *fileStream) choose(path js.Value, options *js.Object, flags string) {
 	case js.IsNullish(fd):
 		f.set("fd", js.Null)
 		f.require("open")
-		f.set("path", f.unwrapURL(path))
+		f.set("path", f.rt.UnwrapURL(path))
 		f.set("flags", js.Or(js.Get(options, "flags"), js.Str(flags)))
 		f.set("mode", js.Or(js.Get(options, "mode"), js.Int(0o666)))
 		f.checkPath(path, "path")

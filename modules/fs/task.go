@@ -218,7 +218,9 @@ func (m *module) function(op operation, f form) *js.Object {
 			js.Define(fn, m.promisifyKey(), m.rt.NewFunction(op.name, op.length, func(c js.Call) js.Value {
 				return m.rt.Async(func(d *js.Deferred) {
 					t := op.plan(m.args(c, f))
-					m.start(t, f, func(count, err js.Value) { stream.Settle(d)(m.rt.Record(js.NewShape(op.fields...), count, t.buffer), err) })
+					m.start(t, f, func(count, err js.Value) {
+						stream.Settle(d)(m.rt.Record(js.NewShape(op.fields...), count, t.buffer), err)
+					})
 				})
 			}), js.Configurable)
 		}

@@ -84,23 +84,13 @@ func (m *Module) defineEnvironment() {
 	m.function("loadEnvFile", 0, func(c js.Call) js.Value {
 		path := ".env"
 		if !js.IsNullish(c.Argument(0)) {
-			path = m.checkPath(c.Argument(0))
+			path = m.rt.CheckPath(c.Argument(0), "path")
 		}
 		if err := LoadEnvFile(rt.Env, rt.Dir.Path(path)); err != nil {
 			panic(rt.SystemError(err, "open", path))
 		}
 		return js.Undefined
 	})
-}
-
-func (m *Module) checkPath(v js.Value) string {
-	if data, ok := js.Bytes(v); ok {
-		return string(data)
-	}
-	if js.IsObject(v) && js.Has(js.AsObject(v), "href") {
-		v = m.rt.Invoke(m.rt.Require("url"), "fileURLToPath", v)
-	}
-	return m.rt.CheckString(v, "path")
 }
 
 // LoadEnvFile sets those of a file's variables that are not yet set.
