@@ -9,6 +9,7 @@ import (
 	"github.com/gonode/gonode/modules/clone"
 	"github.com/gonode/gonode/modules/console"
 	"github.com/gonode/gonode/modules/constants"
+	"github.com/gonode/gonode/modules/crypto"
 	"github.com/gonode/gonode/modules/dgram"
 	"github.com/gonode/gonode/modules/diagnostics"
 	"github.com/gonode/gonode/modules/dns"
@@ -50,26 +51,29 @@ func All() []runtime.Builtin {
 		{Name: "child_process", Load: child.Exports},
 		{Name: "console", Load: console.Exports, Global: "console"},
 		{Name: "constants", Load: constants.Exports},
+		{Name: "crypto", Load: crypto.Exports},
 		{Name: "dgram", Load: dgram.Exports},
 		{Name: "diagnostics_channel", Load: diagnostics.Exports},
 		{Name: "dns", Load: dns.Exports},
 		{Name: "dns/promises", Load: dns.PromiseExports},
 		{Name: "events", Load: events.Exports},
-		{Name: "http", Load: http.Exports},
 		{Name: "fs", Load: fs.Exports},
 		{Name: "fs/promises", Load: fs.PromiseExports},
+		{Name: "http", Load: http.Exports},
 		{Name: "internal/async_emitter", Load: async.EmitterExports},
 		{Name: "internal/clone", Load: clone.Exports, Globals: []string{"structuredClone"}},
 		{Name: "internal/encoding", Load: encoding.Exports, Globals: []string{"TextDecoder", "TextEncoder"}},
 		{Name: "internal/event_target", Load: events.WebExports, Globals: []string{"AbortController", "AbortSignal", "CustomEvent", "DOMException", "Event", "EventTarget"}},
+		{Name: "internal/fetch", Load: fetch.Exports, Globals: []string{"fetch"}},
 		{Name: "internal/intl", Load: intl.Exports, Globals: []string{"Intl"}},
 		{Name: "internal/fork", Load: child.ForkExports},
 		{Name: "internal/messaging", Load: worker.WebExports, Globals: []string{"BroadcastChannel", "MessageChannel", "MessageEvent", "MessagePort"}},
 		{Name: "internal/stdio", Load: stdio.Exports},
 		{Name: "os", Load: os.Exports},
+		{Name: "internal/webcrypto", Load: crypto.WebExports, Globals: []string{"crypto", "Crypto", "CryptoKey", "SubtleCrypto"}},
 		{Name: "module", Load: module.Exports},
-		{Name: "internal/fetch", Load: fetch.Exports, Globals: []string{"fetch"}},
 		{Name: "net", Load: net.Exports},
+		{Name: "os", Load: os.Exports},
 		{Name: "path", Load: path.Exports},
 		{Name: "path/posix", Load: path.Exports},
 		{Name: "path/win32", Load: path.Win32Exports},

@@ -61,11 +61,11 @@ func (p *packer) enlist(item js.Value) {
 	_, listedObject := p.moving[o]
 	_, listedBuffer := p.transferred[o]
 	switch {
-	case bool(js.State[bind.Untransferable](item)):
+	case bool(js.State[bind.Untransferable](item)) || bool(js.State[js.Pinned](item)):
 		panic(p.Refusal("Cannot transfer object of unsupported type."))
 	case listedObject || listedBuffer:
 		panic(p.Refusal("Transfer list contains duplicate " + js.Get(js.AsObject(js.Get(o, "constructor")), "name").String()))
-	case js.BrandOf(item) == js.BrandArrayBuffer:
+	case js.BrandOf(item) == js.BrandArrayBuffer && js.SharedOf(item) == nil:
 		if js.IsDetached(o) {
 			panic(p.Refusal("An ArrayBuffer is detached and could not be cloned."))
 		}
@@ -107,7 +107,16 @@ func cloneableOf(o *js.Object) runtime.Cloneable {
 	if e := js.State[*bind.DOMExceptionState](o); e != nil {
 		return domException{*e, js.Get(o, "stack").String()}
 	}
+	if memory := js.SharedOf(o); memory != nil {
+		return sharedBuffer{memory}
+	}
 	return js.State[runtime.Cloneable](o)
+}
+
+type sharedBuffer struct{ memory *js.SharedMemory }
+
+func (s sharedBuffer) Clone() runtime.Revive {
+	return func(rt *runtime.Runtime) *js.Object { return rt.NewSharedArrayBuffer(s.memory) }
 }
 
 type domException struct {

@@ -93,7 +93,11 @@ func (w *Writer) Value(v js.Value) {
 }
 
 func (w *Writer) refuse(v js.Value) {
-	panic(w.host.Refusal(js.Describe(v) + " could not be cloned."))
+	shown := js.Describe(v)
+	if js.IsFunction(v) {
+		shown = w.realm.Call(w.realm.Intrinsic("Function.prototype.toString"), v).String()
+	}
+	panic(w.host.Refusal(shown + " could not be cloned."))
 }
 
 func (w *Writer) number(f float64) {
@@ -282,7 +286,9 @@ func (w *Writer) arrayBuffer(o *js.Object) {
 		w.tag(tagTransferred, number)
 		return
 	}
-	if js.IsDetached(o) {
+	if js.SharedOf(o) != nil {
+		w.refuse(o)
+	} else if js.IsDetached(o) {
 		panic(w.host.Refusal("An ArrayBuffer is detached and could not be cloned."))
 	}
 	data, _ := js.Bytes(o)
