@@ -18,6 +18,7 @@ import (
 	"github.com/gonode/gonode/modules/fetch"
 	"github.com/gonode/gonode/modules/fs"
 	"github.com/gonode/gonode/modules/http"
+	"github.com/gonode/gonode/modules/https"
 	"github.com/gonode/gonode/modules/intl"
 	"github.com/gonode/gonode/modules/module"
 	"github.com/gonode/gonode/modules/net"
@@ -32,6 +33,7 @@ import (
 	"github.com/gonode/gonode/modules/stream"
 	"github.com/gonode/gonode/modules/stringdecoder"
 	"github.com/gonode/gonode/modules/timers"
+	"github.com/gonode/gonode/modules/tls"
 	"github.com/gonode/gonode/modules/tty"
 	"github.com/gonode/gonode/modules/url"
 	"github.com/gonode/gonode/modules/util"
@@ -60,6 +62,7 @@ func All() []runtime.Builtin {
 		{Name: "fs", Load: fs.Exports},
 		{Name: "fs/promises", Load: fs.PromiseExports},
 		{Name: "http", Load: http.Exports},
+		{Name: "https", Load: https.Exports},
 		{Name: "internal/async_emitter", Load: async.EmitterExports},
 		{Name: "internal/clone", Load: clone.Exports, Globals: []string{"structuredClone"}},
 		{Name: "internal/encoding", Load: encoding.Exports, Globals: []string{"TextDecoder", "TextEncoder"}},
@@ -73,7 +76,6 @@ func All() []runtime.Builtin {
 		{Name: "internal/webcrypto", Load: crypto.WebExports, Globals: []string{"crypto", "Crypto", "CryptoKey", "SubtleCrypto"}},
 		{Name: "module", Load: module.Exports},
 		{Name: "net", Load: net.Exports},
-		{Name: "os", Load: os.Exports},
 		{Name: "path", Load: path.Exports},
 		{Name: "path/posix", Load: path.Exports},
 		{Name: "path/win32", Load: path.Win32Exports},
@@ -90,6 +92,7 @@ func All() []runtime.Builtin {
 		{Name: "sys", Load: util.SysExports},
 		{Name: "timers", Load: timers.Exports, Globals: []string{"clearImmediate", "setImmediate", "clearInterval", "clearTimeout", "setInterval", "setTimeout"}},
 		{Name: "timers/promises", Load: timers.PromiseExports},
+		{Name: "tls", Load: tls.Exports},
 		{Name: "tty", Load: tty.Exports},
 		{Name: "url", Load: url.Exports, Globals: []string{"URL", "URLSearchParams"}},
 		{Name: "util", Load: util.Exports},

@@ -39,9 +39,8 @@ func Exports(rt *runtime.Runtime) js.Value {
 	exports.Value("ALL", js.Int(client.All))
 	exports.Value("V4MAPPED", js.Int(client.V4Mapped))
 	exports.Lazy("promises", func() js.Value { return rt.Require("dns/promises") })
-	for name, op := range map[string]operation{"lookup": m.lookup, "lookupService": m.lookupService} {
-		js.Define(js.AsObject(js.Get(exports.Object, name)), rt.SymbolFor("nodejs.util.promisify.custom"), rt.NewFunction(name, 2, m.withPromise(1, op)), js.Configurable)
-	}
+	js.Attach(js.AsObject(js.Get(exports.Object, "lookup")), bind.ResultNames{"address", "family"})
+	js.Attach(js.AsObject(js.Get(exports.Object, "lookupService")), bind.ResultNames{"hostname", "service"})
 	return exports.Object
 }
 

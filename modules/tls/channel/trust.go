@@ -51,7 +51,7 @@ func (t *Trust) Verify(sent []*x509.Certificate, usage x509.ExtKeyUsage) ([]*x50
 		chains, err = sent[0].Verify(options)
 	}
 	if err != nil {
-		chain := followIssuers(sent[0], slices.Concat(sent[1:], t.Authorities))
+		chain := FollowIssuers(sent[0], slices.Concat(sent[1:], t.Authorities))
 		return chain, t.explain(err, chain)
 	}
 	return chains[0], t.checkRevocations(chains[0])
@@ -64,8 +64,8 @@ func issued(issuer, cert *x509.Certificate) bool {
 		(cert.AuthorityKeyId == nil || issuer.SubjectKeyId == nil || bytes.Equal(cert.AuthorityKeyId, issuer.SubjectKeyId))
 }
 
-// followIssuers builds a chain by names alone.
-func followIssuers(leaf *x509.Certificate, known []*x509.Certificate) []*x509.Certificate {
+// FollowIssuers builds a chain by names alone. It changes known.
+func FollowIssuers(leaf *x509.Certificate, known []*x509.Certificate) []*x509.Certificate {
 	chain := []*x509.Certificate{leaf}
 	for last := leaf; !selfIssued(last); chain = append(chain, last) {
 		i := slices.IndexFunc(known, func(c *x509.Certificate) bool { return issued(c, last) })
