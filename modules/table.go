@@ -39,6 +39,7 @@ import (
 	"github.com/gonode/gonode/modules/util"
 	"github.com/gonode/gonode/modules/v8"
 	"github.com/gonode/gonode/modules/vm"
+	"github.com/gonode/gonode/modules/wasm"
 	"github.com/gonode/gonode/modules/worker"
 	"github.com/gonode/gonode/runtime"
 )
@@ -67,6 +68,11 @@ func All() []runtime.Builtin {
 		{Name: "internal/clone", Load: clone.Exports, Globals: []string{"structuredClone"}},
 		{Name: "internal/encoding", Load: encoding.Exports, Globals: []string{"TextDecoder", "TextEncoder"}},
 		{Name: "internal/event_target", Load: events.WebExports, Globals: []string{"AbortController", "AbortSignal", "CustomEvent", "DOMException", "Event", "EventTarget"}},
+		{Name: "internal/intl", Load: intl.Exports, Globals: []string{"Intl"}},
+		{Name: "internal/messaging", Load: worker.WebExports, Globals: []string{"BroadcastChannel", "MessageChannel", "MessageEvent", "MessagePort"}},
+		{Name: "internal/wasm", Load: wasm.Exports, Global: "WebAssembly"},
+		{Name: "os", Load: os.Exports},
+		{Name: "module", Load: module.Exports},
 		{Name: "internal/fetch", Load: fetch.Exports, Globals: []string{"fetch"}},
 		{Name: "internal/intl", Load: intl.Exports, Globals: []string{"Intl"}},
 		{Name: "internal/fork", Load: child.ForkExports},

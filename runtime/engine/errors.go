@@ -89,13 +89,25 @@ func (r *Realm) newErrorObject(proto, constructor *Object) *Object {
 	return Attach(err, &all.trace)
 }
 
-func (r *Realm) suppressedErrorClass() Value {
-	class, proto := r.NewFunction("SuppressedError", 3, nil), r.Create(r.Intrinsic("Error.prototype"))
+// NewErrorClass returns a class that is to Error as the built-in ones are.
+func (r *Realm) NewErrorClass(className string) *Object {
+	class := r.blankErrorClass(className, 1)
+	r.makeErrorsOf(class, 0, nil)
+	return class
+}
+
+func (r *Realm) blankErrorClass(className string, length int) *Object {
+	class, proto := r.NewFunction(className, length, nil), r.Create(r.Intrinsic("Error.prototype"))
 	SetPrototype(class, r.errors.constructor)
 	Define(class, "prototype", proto, 0)
 	Define(proto, "constructor", class, Hidden)
-	Define(proto, "name", Str("SuppressedError"), Hidden)
+	Define(proto, "name", Str(className), Hidden)
 	Define(proto, "message", Str(""), Hidden)
+	return class
+}
+
+func (r *Realm) suppressedErrorClass() Value {
+	class := r.blankErrorClass("SuppressedError", 3)
 	r.makeErrorsOf(class, 2, func(err *Object, c Call) {
 		Define(err, "error", c.Argument(0), Hidden)
 		Define(err, "suppressed", c.Argument(1), Hidden)

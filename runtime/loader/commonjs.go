@@ -195,7 +195,7 @@ func (l *Loader) loadFile(c js.Call) js.Value {
 
 // scriptFormat is the format of a file that require takes for code, whatever its extension.
 func (l *Loader) scriptFormat(filename string) format {
-	if f := l.formatOf(filename); f != unknownFormat && f != jsonModule {
+	if f := l.formatOf(filename); f.isCommonJS() || f.isModule() || f.isUndecided() {
 		return f
 	}
 	return undecided

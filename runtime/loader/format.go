@@ -23,6 +23,7 @@ const (
 	esModule            format = "module"
 	esModuleTypeScript  format = "module-typescript"
 	jsonModule          format = "json"
+	wasmModule          format = "wasm"
 	builtinModule       format = "builtin"
 	unknownFormat       format = "unknown"
 )
@@ -54,6 +55,8 @@ func (l *Loader) formatOf(filename string) format {
 		return commonJSTypeScript
 	case ".json":
 		return jsonModule
+	case ".wasm":
+		return wasmModule
 	case ".ts":
 		f = undecidedTypeScript
 	case ".js", "":

@@ -105,6 +105,8 @@ func (l *Loader) readDataURL(url, rest string) (format, string) {
 		return esModule, text
 	case "application/json":
 		return jsonModule, text
+	case "application/wasm":
+		return wasmModule, text
 	}
 	panic(l.RangeError("ERR_UNKNOWN_MODULE_FORMAT", "Unknown module format: %s for URL %s", mediaType, url))
 }
@@ -147,6 +149,8 @@ func (l *Loader) moduleFor(at location) *js.Module {
 		m = l.importCommonJS(at.url, c)
 	case c.format == jsonModule:
 		m = l.importJSON(at.url, *c.text)
+	case c.format == wasmModule:
+		m = l.importWasm(at.url, []byte(*c.text))
 	case c.format.isModule():
 		m = l.compileModule(at.url, *c.text, c.format)
 	default:
