@@ -10,7 +10,7 @@ const count = 'let n = 0; process.stdin.on("data", (c) => n += c.length).on("end
   for (const stdin of ['ignore', fs.openSync(__filename)]) process.stdout.write(await text(start(count, [stdin]).stdout));
   process.stdout.write(spawnSync(process.execPath, ['-e', count], { input: 'piped' }).stdout);
 
-  const paused = start('process.stdin.once("data", () => process.stdin.pause())');
+  const paused = start('process.stdin.once("data", () => setImmediate(() => process.stdin.pause()))');
   paused.stdin.write('left open');
   console.log('a paused stdin lets the program end:', await once(paused, 'exit'));
 
@@ -27,4 +27,6 @@ const count = 'let n = 0; process.stdin.on("data", (c) => n += c.length).on("end
 // ReadStream false
 // ReadStream true
 // Socket true
-// Exit: -1
+// a paused stdin lets the program end: [ 0, null ]
+// nothing is lost: 2000000
+// EPIPE
