@@ -40,6 +40,7 @@ import (
 	"github.com/gonode/gonode/modules/v8"
 	"github.com/gonode/gonode/modules/vm"
 	"github.com/gonode/gonode/modules/wasm"
+	"github.com/gonode/gonode/modules/webstream"
 	"github.com/gonode/gonode/modules/worker"
 	"github.com/gonode/gonode/runtime"
 )
@@ -71,6 +72,7 @@ func All() []runtime.Builtin {
 		{Name: "internal/intl", Load: intl.Exports, Globals: []string{"Intl"}},
 		{Name: "internal/messaging", Load: worker.WebExports, Globals: []string{"BroadcastChannel", "MessageChannel", "MessageEvent", "MessagePort"}},
 		{Name: "internal/wasm", Load: wasm.Exports, Global: "WebAssembly"},
+		{Name: "internal/web_adapters", Load: webstream.AdapterExports},
 		{Name: "os", Load: os.Exports},
 		{Name: "module", Load: module.Exports},
 		{Name: "internal/fetch", Load: fetch.Exports, Globals: []string{"fetch"}},
@@ -94,6 +96,7 @@ func All() []runtime.Builtin {
 		{Name: "stream", Load: stream.Exports},
 		{Name: "stream/consumers", Load: stream.ConsumerExports},
 		{Name: "stream/promises", Load: stream.PromiseExports},
+		{Name: "stream/web", Load: webstream.Exports, Globals: webstream.Globals()},
 		{Name: "string_decoder", Load: stringdecoder.Exports},
 		{Name: "sys", Load: util.SysExports},
 		{Name: "timers", Load: timers.Exports, Globals: []string{"clearImmediate", "setImmediate", "clearInterval", "clearTimeout", "setInterval", "setTimeout"}},

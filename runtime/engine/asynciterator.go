@@ -62,10 +62,10 @@ func (r *Realm) iteratorResult(result Value) *Object {
 
 // Close calls the iterator's return method, if it has one, and awaits the result. failure is nil
 // if that went well.
-func (it *AsyncIterator) Close(done func(failure Value)) {
+func (it *AsyncIterator) Close(done func(failure Value), args ...Value) {
 	r := it.realm
 	var pending Value
-	if thrown := r.Try(func() { pending = it.call(byReturn) }); thrown != nil {
+	if thrown := r.Try(func() { pending = it.call(byReturn, args...) }); thrown != nil {
 		done(thrown.Value())
 	} else if pending == nil {
 		done(nil)
