@@ -13,6 +13,7 @@ import (
 	"github.com/gonode/gonode/modules/dgram"
 	"github.com/gonode/gonode/modules/diagnostics"
 	"github.com/gonode/gonode/modules/dns"
+	"github.com/gonode/gonode/modules/domain"
 	"github.com/gonode/gonode/modules/encoding"
 	"github.com/gonode/gonode/modules/events"
 	"github.com/gonode/gonode/modules/fetch"
@@ -30,6 +31,7 @@ import (
 	"github.com/gonode/gonode/modules/querystring"
 	"github.com/gonode/gonode/modules/readline"
 	"github.com/gonode/gonode/modules/stdio"
+	"github.com/gonode/gonode/modules/repl"
 	"github.com/gonode/gonode/modules/stream"
 	"github.com/gonode/gonode/modules/stringdecoder"
 	"github.com/gonode/gonode/modules/timers"
@@ -60,6 +62,7 @@ func All() []runtime.Builtin {
 		{Name: "diagnostics_channel", Load: diagnostics.Exports},
 		{Name: "dns", Load: dns.Exports},
 		{Name: "dns/promises", Load: dns.PromiseExports},
+		{Name: "domain", Load: domain.Exports},
 		{Name: "events", Load: events.Exports},
 		{Name: "fs", Load: fs.Exports},
 		{Name: "fs/promises", Load: fs.PromiseExports},
@@ -93,6 +96,7 @@ func All() []runtime.Builtin {
 		{Name: "querystring", Load: querystring.Exports},
 		{Name: "readline", Load: readline.Exports},
 		{Name: "readline/promises", Load: readline.PromiseExports},
+		{Name: "repl", Load: repl.Exports},
 		{Name: "stream", Load: stream.Exports},
 		{Name: "stream/consumers", Load: stream.ConsumerExports},
 		{Name: "stream/promises", Load: stream.PromiseExports},

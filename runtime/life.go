@@ -144,6 +144,9 @@ func (rt *Runtime) uncaught(thrown js.Value, carrier error, origin string) {
 	handled := true
 	if ex := rt.Try(func() {
 		rt.EmitProcess("uncaughtExceptionMonitor", thrown, js.Str(origin))
+		if rt.ClaimUncaught != nil && rt.ClaimUncaught(thrown) {
+			return
+		}
 		if rt.CaptureUncaught != nil {
 			rt.Call(rt.CaptureUncaught, js.Undefined, thrown)
 		} else {

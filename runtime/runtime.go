@@ -92,6 +92,8 @@ type Runtime struct {
 	Exiting bool
 	// CaptureUncaught, if set, is given uncaught errors in place of the uncaughtException event.
 	CaptureUncaught *js.Object
+	// ClaimUncaught, if set, is offered an uncaught error first, in the context where it was thrown.
+	ClaimUncaught func(thrown js.Value) bool
 
 	loader     *loader.Loader
 	exports    map[string]js.Value

@@ -6,7 +6,10 @@ import (
 	"path/filepath"
 	"slices"
 
+	"golang.org/x/term"
+
 	"github.com/gonode/gonode/modules"
+	"github.com/gonode/gonode/modules/repl"
 	"github.com/gonode/gonode/runtime"
 	"github.com/gonode/gonode/runtime/loader"
 	"github.com/gonode/gonode/runtime/options"
@@ -44,6 +47,10 @@ func start(rt *runtime.Runtime, l *loader.Loader, line *options.CommandLine) {
 		l.Check("[stdin]", readStdin(rt), inputType)
 	case hasScript(line):
 		l.RunMain(rt.Args[0])
+	case line.Has("interactive") || !line.Has("eval") && len(line.Args) == 0 && term.IsTerminal(runtime.FD(rt.Stdin)):
+		if repl.Start(rt); line.Has("eval") {
+			l.Eval("[eval]", line.Get("eval"), inputType)
+		}
 	default:
 		name, code := "[eval]", line.Get("eval")
 		if !line.Has("eval") {

@@ -66,8 +66,8 @@ func (i *Interface) receive(chunk js.Value) {
 	}
 }
 
-// press acts on a key of a terminal.
-func (i *Interface) press(text js.Value, key keys.Key) {
+// Press acts on a key of a terminal.
+func (i *Interface) Press(text js.Value, key keys.Key) {
 	if i.Intercept != nil && i.Intercept(text, key) {
 		return
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/gonode/gonode/modules/events"
 	"github.com/gonode/gonode/modules/readline/editor"
 	"github.com/gonode/gonode/modules/readline/keys"
+	"github.com/gonode/gonode/runtime"
 	"github.com/gonode/gonode/runtime/bind"
 	js "github.com/gonode/gonode/runtime/engine"
 	"github.com/gonode/gonode/runtime/inspect/termtext"
@@ -15,12 +16,13 @@ import (
 // An Interface is the state of a readline.Interface. What scripts read and replace, such as input,
 // output and terminal, is kept in the object's own properties.
 type Interface struct {
-	*Module
 	Object *js.Object
 	Editor editor.Editor
 	// Intercept, if set, sees each key first, and reports whether it has dealt with it.
 	Intercept func(text js.Value, key keys.Key) bool
 
+	rt          *runtime.Runtime
+	events      *events.Module
 	promises    bool
 	question    *question
 	history     history
@@ -46,7 +48,7 @@ func (m *Module) Init(this *js.Object, c js.Call) *Interface {
 	} else {
 		options = nil
 	}
-	i := &Interface{Module: m, Object: this}
+	i := &Interface{rt: rt, events: m.events, Object: this}
 	i.Editor = editor.Editor{Host: screen{i}, Prompt: js.ToString(js.Or(js.Get(options, "prompt"), js.Str("> "))), HistoryIndex: -1}
 	i.Editor.TabSize = rt.CheckInteger(js.Or(js.Get(options, "tabSize"), js.Int(8)), "tabSize", 1, math.MaxUint32)
 	timeout := js.Or(js.Get(options, "escapeCodeTimeout"), js.Int(escapeTimeout))
@@ -96,7 +98,7 @@ func (i *Interface) connect(input, output *js.Object) {
 	}
 	listen(input, "error", func(c js.Call) { i.events.Emit(i.Object, "error", c.Argument(0)) })
 	if i.Terminal() {
-		i.emitKeys(input, i.Object)
+		Of(i.rt).emitKeys(input, i.Object)
 		listen(input, "keypress", func(c js.Call) { i.call("_ttyWrite", c.Argument(0), c.Argument(1)) })
 		if i.SetRawMode(true); output != nil {
 			listen(output, "resize", func(js.Call) { i.call("_refreshLine") })
@@ -230,19 +232,13 @@ func (m *Module) position(p editor.Position) js.Value {
 }
 
 func (m *Module) defineMethods(methods bind.Methods[*Interface]) {
-	action := func(name string, length int, f func(*Interface, js.Call)) {
-		methods.Method(name, length, func(i *Interface, c js.Call) js.Value {
-			f(i, c)
-			return js.Undefined
-		})
-	}
-	action("setPrompt", 1, func(i *Interface, c js.Call) { i.Editor.Prompt = js.ToString(c.Argument(0)) })
+	methods.Void("setPrompt", 1, func(i *Interface, c js.Call) { i.Editor.Prompt = js.ToString(c.Argument(0)) })
 	methods.Method("getPrompt", 0, func(i *Interface, _ js.Call) js.Value { return js.Str(i.Editor.Prompt) })
-	action("prompt", 1, func(i *Interface, c js.Call) { i.Prompt(c.Argument(0).ToBoolean()) })
-	action("close", 0, func(i *Interface, _ js.Call) { i.Close() })
+	methods.Void("prompt", 1, func(i *Interface, c js.Call) { i.Prompt(c.Argument(0).ToBoolean()) })
+	methods.Void("close", 0, func(i *Interface, _ js.Call) { i.Close() })
 	methods.Method("pause", 0, func(i *Interface, _ js.Call) js.Value { return i.setPaused(true, "pause") })
 	methods.Method("resume", 0, func(i *Interface, _ js.Call) js.Value { return i.setPaused(false, "resume") })
-	action("write", 2, func(i *Interface, c js.Call) {
+	methods.Void("write", 2, func(i *Interface, c js.Call) {
 		i.checkOpen()
 		if i.wake(); i.Terminal() {
 			i.call("_ttyWrite", c.Argument(0), c.Argument(1))
@@ -250,7 +246,7 @@ func (m *Module) defineMethods(methods bind.Methods[*Interface]) {
 			i.receive(c.Argument(0))
 		}
 	})
-	action("clearLine", 0, func(i *Interface, _ js.Call) { i.Editor.Take() })
+	methods.Void("clearLine", 0, func(i *Interface, _ js.Call) { i.Editor.Take() })
 	methods.Method("getCursorPos", 0, func(i *Interface, _ js.Call) js.Value { return m.position(i.Editor.CursorPosition()) })
 	methods.SymbolMethod(js.SymDispose, 0, func(i *Interface, _ js.Call) js.Value { return i.call("close") })
 	methods.SymbolMethod(js.SymAsyncIterator, 0, func(i *Interface, _ js.Call) js.Value {
@@ -263,11 +259,11 @@ func (m *Module) defineMethods(methods bind.Methods[*Interface]) {
 	m.defineFields(methods)
 
 	// These are undocumented, but prompting packages call and replace them.
-	action("_writeToOutput", 1, func(i *Interface, c js.Call) { screen{i}.Control(m.rt.CheckString(c.Argument(0), "stringToWrite")) })
-	action("_refreshLine", 0, func(i *Interface, _ js.Call) { i.Editor.Refresh() })
-	action("_ttyWrite", 2, func(i *Interface, c js.Call) { i.press(c.Argument(0), readKey(js.AsObject(c.Argument(1)))) })
-	action("_insertString", 1, func(i *Interface, c js.Call) { i.Editor.Insert(js.ToString(c.Argument(0))) })
-	action("_moveCursor", 1, func(i *Interface, c js.Call) {
+	methods.Void("_writeToOutput", 1, func(i *Interface, c js.Call) { screen{i}.Control(m.rt.CheckString(c.Argument(0), "stringToWrite")) })
+	methods.Void("_refreshLine", 0, func(i *Interface, _ js.Call) { i.Editor.Refresh() })
+	methods.Void("_ttyWrite", 2, func(i *Interface, c js.Call) { i.Press(c.Argument(0), readKey(js.AsObject(c.Argument(1)))) })
+	methods.Void("_insertString", 1, func(i *Interface, c js.Call) { i.Editor.Insert(js.ToString(c.Argument(0))) })
+	methods.Void("_moveCursor", 1, func(i *Interface, c js.Call) {
 		i.Editor.MoveTo(len(i.upTo(float64(termtext.Length(i.Editor.BeforeCursor())) + js.ToInteger(c.Argument(0)))))
 	})
 	methods.Method("_getDisplayPos", 1, func(i *Interface, c js.Call) js.Value {

@@ -76,10 +76,11 @@ func (l *Loader) table(name string) *js.Object { return js.Get(l.Module(), name)
 
 // CreateRequire returns the require function of the file at an absolute path.
 func (l *Loader) CreateRequire(filename string) *js.Object {
-	return l.newRequire(l.moduleAt(filename, filename))
+	return l.RequireOf(l.moduleAt(filename, filename))
 }
 
-func (l *Loader) newRequire(module *js.Object) *js.Object {
+// RequireOf returns the require function of an instance of Module.
+func (l *Loader) RequireOf(module *js.Object) *js.Object {
 	require := l.On(l.NewFunction("require", 1, func(c js.Call) js.Value { return l.Invoke(module, "require", c.Argument(0)) }))
 	resolver := require.Method("resolve", 2, func(c js.Call) js.Value {
 		l.CheckString(c.Argument(0), "request")
@@ -271,7 +272,7 @@ func (l *Loader) compile(c js.Call) js.Value {
 		return js.Undefined
 	}
 	exports := js.Get(module, "exports")
-	return l.Call(body, exports, exports, l.newRequire(module), module, js.Str(filename), js.Str(filepath.Dir(filename)))
+	return l.Call(body, exports, exports, l.RequireOf(module), module, js.Str(filename), js.Str(filepath.Dir(filename)))
 }
 
 // The text that stands around a CommonJS file.

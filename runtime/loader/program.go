@@ -98,7 +98,7 @@ func (l *Loader) ExposeModule(name string) {
 	globals := l.On(l.Global)
 	globals.Value("module", module)
 	globals.Value("exports", js.Get(module, "exports"))
-	globals.Value("require", l.newRequire(module))
+	globals.Value("require", l.RequireOf(module))
 	globals.Value("__filename", js.Str(name))
 	globals.Value("__dirname", js.Str("."))
 	l.exposeBuiltins()

@@ -261,7 +261,7 @@ func (e *Editor) Complete(choices []string, typed string, list bool) {
 	if len(choices) == 0 {
 		return
 	}
-	switch shared := sharedPrefix(choices); {
+	switch shared := SharedPrefix(choices); {
 	case len(shared) > len(typed) && strings.HasPrefix(shared, typed):
 		e.Insert(shared[len(typed):])
 	case !strings.HasPrefix(typed, shared):
@@ -272,7 +272,8 @@ func (e *Editor) Complete(choices []string, typed string, list bool) {
 	}
 }
 
-func sharedPrefix(choices []string) string {
+// SharedPrefix returns what all the choices that are not empty start with.
+func SharedPrefix(choices []string) string {
 	var shared string
 	first := true
 	for _, choice := range choices {
