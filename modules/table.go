@@ -30,8 +30,8 @@ import (
 	"github.com/gonode/gonode/modules/punycode"
 	"github.com/gonode/gonode/modules/querystring"
 	"github.com/gonode/gonode/modules/readline"
-	"github.com/gonode/gonode/modules/stdio"
 	"github.com/gonode/gonode/modules/repl"
+	"github.com/gonode/gonode/modules/stdio"
 	"github.com/gonode/gonode/modules/stream"
 	"github.com/gonode/gonode/modules/stringdecoder"
 	"github.com/gonode/gonode/modules/timers"
@@ -44,6 +44,7 @@ import (
 	"github.com/gonode/gonode/modules/wasm"
 	"github.com/gonode/gonode/modules/webstream"
 	"github.com/gonode/gonode/modules/worker"
+	"github.com/gonode/gonode/modules/zlib"
 	"github.com/gonode/gonode/runtime"
 )
 
@@ -113,5 +114,6 @@ func All() []runtime.Builtin {
 		{Name: "v8", Load: v8.Exports},
 		{Name: "vm", Load: vm.Exports},
 		{Name: "worker_threads", Load: worker.Exports},
+		{Name: "zlib", Load: zlib.Exports},
 	}
 }
