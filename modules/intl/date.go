@@ -337,6 +337,6 @@ func (m *module) defineDateMethods(exports bind.Props) {
 	clock := func(t time.Time) string { return t.Format("15:04:05 GMT-0700 (") + zoneName(t, "long", "US") + ")" }
 	define("toTimeString", func(t time.Time, _ js.Call) js.Value { return js.Str(clock(t)) })
 	define("toString", func(t time.Time, _ js.Call) js.Value {
-		return js.Str(t.Format("Mon Jan 02 ") + fmt.Sprintf(either(t.Year() < 0, "%07d ", "%04d "), t.Year()) + clock(t))
+		return js.Str(t.Format("Mon Jan 02 ") + fmt.Sprintf(either(t.Year() < 0, "%05d ", "%04d "), t.Year()) + clock(t))
 	})
 }

@@ -29,9 +29,9 @@ func (r *Realm) mendArrays() {
 			return ToJSString(r.Call(GetOf(r, v, "toLocaleString"), v, args...))
 		})
 	})
-	for _, method := range [...]string{"toReversed", "toSpliced", "with", "slice", "splice"} {
+	for _, method := range [...]string{"toReversed", "toSpliced", "with", "slice"} {
 		override(proto, method, func(c Call, original Func) Value {
-			if len(c.Arguments) < 2 || method[0] != 's' {
+			if method != "slice" || len(c.Arguments) == 0 {
 				r.checkListLength(c.This)
 			}
 			return original(c)

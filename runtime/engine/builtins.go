@@ -4,6 +4,8 @@ package engine
 
 import (
 	"math"
+	"strconv"
+	"strings"
 
 	"github.com/gonode/gonode/runtime/engine/numeric"
 )
@@ -16,17 +18,14 @@ func (r *Realm) installBuiltins() {
 	r.Lazy(r.Global, "Atomics", Hidden, r.newAtomics)
 	r.mendArrays()
 	r.mendStrings()
+	override(r.Intrinsic("Number.prototype"), "toString", inRadix)
 	r.mendBuffers()
 	r.guardCalls()
 	r.guardPrototypes()
 	r.localise("Number", "toLocaleString")
 	r.localise("BigInt", "toLocaleString")
 	r.localise("String", "localeCompare", "toLocaleLowerCase", "toLocaleUpperCase")
-	r.mendGlobal("Date", func(class *Object) {
-		r.localise("Date", "toLocaleString", "toLocaleDateString", "toLocaleTimeString", "toString", "toTimeString")
-		now := func(Call) Value { return r.Call(r.Intrinsic("Date.prototype.toString"), r.Construct(class)) }
-		replaceBehaviour(class, now, *constructorSlot(class))
-	})
+	r.mendGlobal("Date", r.mendDate)
 	r.mendGlobal("Math", r.mendMath)
 }
 
@@ -76,9 +75,33 @@ func (r *Realm) mendMath(o *Object) {
 		base := ToNumber(c.Argument(0))
 		return Num(numeric.Pow(base, ToNumber(c.Argument(1))))
 	})
-	for key, f := range map[string]func(float64) float64{"log10": numeric.Log10, "log2": numeric.Log2, "log": numeric.Log, "exp": numeric.Exp} {
+	replace(o, "atan2", func(c Call) Value {
+		y := ToNumber(c.Argument(0))
+		return Num(numeric.Atan2(y, ToNumber(c.Argument(1))))
+	})
+	for key, f := range map[string]func(float64) float64{
+		"log10": numeric.Log10, "log2": numeric.Log2, "log": numeric.Log, "exp": numeric.Exp, "cbrt": numeric.Cbrt,
+		"sin": numeric.Sin, "cos": numeric.Cos, "tan": numeric.Tan, "asin": numeric.Asin, "acos": numeric.Acos, "atan": numeric.Atan,
+	} {
 		replace(o, key, func(c Call) Value { return Num(f(ToNumber(c.Argument(0)))) })
 	}
+}
+
+// inRadix is Number.prototype.toString, with V8's digits for a fraction.
+func inRadix(c Call, original Func) Value {
+	if ifaceOf(c.This).tab != tabs.float || ifaceOf(c.Argument(0)).tab != tabs.integer {
+		return original(c)
+	}
+	x, radix := c.This.ToFloat(), int(c.Argument(0).ToInteger())
+	if radix < 2 || radix > 36 || radix == 10 || x == math.Trunc(x) || math.IsNaN(x) {
+		return original(c)
+	}
+	digits, carry := numeric.Fraction(math.Abs(x), radix)
+	text := strconv.FormatInt(int64(math.Abs(x))+int64(carry), radix)
+	if x < 0 {
+		text = "-" + text
+	}
+	return Str(strings.TrimSuffix(text+"."+string(digits), "."))
 }
 
 func (r *Realm) checkStringLength(length int) {

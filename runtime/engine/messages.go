@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dop251/goja/token"
+
 	"github.com/gonode/gonode/runtime/engine/syntax"
 )
 
@@ -18,50 +20,13 @@ func (r *Realm) reworded(message String) String {
 		op := strings.TrimLeft(implName(partsOf(in)), "*")
 		op = strings.TrimLeft(op[strings.IndexByte(op, '.')+1:], "_")
 		better = failure{m, in, op, u.text.Code, min(max(offsetAt(m.prg, m.pc), 0), len(u.text.Code))}.reword(text)
+	} else if m.prg == nil && m.sb > 0 && m.sb <= m.sp && m.sp <= len(m.stack) && IsFunction(m.slot(m.sb-1)) {
+		better = rewordedIn(nameOfFunction(AsObject(m.slot(m.sb-1))), text, Call{This: m.slot(m.sb - 2), Arguments: m.stack[m.sb:m.sp]})
 	}
 	if better = cmp.Or(better, rewordedAnywhere(text)); better != "" {
 		return Str(better)
 	}
 	return message
-}
-
-func rewordedAnywhere(text string) string {
-	switch text {
-	case "Must call super constructor in derived class before accessing 'this'",
-		"Must call super constructor in derived class before returning from derived constructor":
-		return "Must call super constructor in derived class before accessing 'this' or returning from derived constructor"
-	case "No initial value":
-		return "Reduce of empty array with no initial value"
-	case "Promise self-resolution":
-		return "Chaining cycle detected for promise #<Promise>"
-	case "Illegal generator state":
-		return "Generator is already running"
-	case "Invalid array or string length":
-		return "Invalid array length"
-	case "Value is not object coercible":
-		return "Cannot convert undefined or null to object"
-	case "exponent must be positive":
-		return "Exponent must be non-negative"
-	case "toFixed() precision must be between 0 and 100":
-		return "toFixed() digits argument must be between 0 and 100"
-	case "toPrecision() precision must be between 1 and 100":
-		return "toPrecision() argument must be between 1 and 100"
-	case "toString() radix argument must be between 2 and 36":
-		return "toString() radix must be between 2 and 36"
-	}
-	switch head, rest, _ := strings.Cut(text, ": "); {
-	case head == "Value is not callable", head == "Not a function":
-		return strings.Replace(rest, "[object Object]", "#<Object>", 1) + " is not a function"
-	case head == "Value is not an object":
-		return rest + " is not an object"
-	case head == "Invalid value used as weak map key":
-		return head
-	case strings.HasPrefix(text, "Could not convert") && strings.HasSuffix(text, "to primitive"):
-		return "Cannot convert object to primitive value"
-	case strings.HasPrefix(text, "Method Date.prototype."):
-		return "this is not a Date object."
-	}
-	return ""
 }
 
 // A failure is an instruction that is throwing.
@@ -82,20 +47,22 @@ func (f failure) reword(text string) string {
 	case text == "Cannot convert undefined or null to object" && strings.HasPrefix(op, "set"):
 		receiver, key := f.member(1)
 		return "Cannot set properties of " + Describe(receiver) + " (setting '" + key + "')"
-	case strings.HasPrefix(text, "Cannot assign to read only property") && strings.HasPrefix(op, "set"):
-		return f.readOnly(text)
+	case (text == "" || strings.HasPrefix(text, "Cannot assign to read only property")) && strings.HasPrefix(op, "set"):
+		return f.readOnly()
 	case text == "Cannot access a variable before initialization":
 		return "Cannot access '" + f.code[f.offset:wordEnd(f.code, f.offset)] + "' before initialization"
 	case strings.HasPrefix(op, "call") && strings.HasPrefix(text, "Class constructor cannot"):
 		return "Class constructor " + nameOfFunction(AsObject(f.callee())) + " cannot be invoked without 'new'"
 	case strings.HasPrefix(op, "call") && (notAnObject || strings.HasPrefix(text, "Object has no member") || strings.HasPrefix(text, "Not a function")):
 		return f.expression() + " is not a function"
+	case op == "new" && IsConstructor(f.callee()):
+		return rewordedIn(nameOfFunction(AsObject(f.callee())), text, Call{Arguments: f.stack[f.sp-int(*operand[uint32](f.in)) : f.sp]})
 	case (op == "new" || op == "newVariadic") && (notAnObject || text == "Value is not a constructor"):
 		return f.constructed() + " is not a constructor"
 	case text == "object is not iterable" || text == "Cannot convert undefined or null to object" && strings.Contains(op, "iterate"):
 		return f.notIterable()
 	case text == "Value is not object coercible":
-		return "Cannot destructure " + f.destructured() + "'" + f.expression() + "' as it is " + Describe(f.peek(0)) + "."
+		return "Cannot destructure " + f.destructured() + "'" + f.subject() + "' as it is " + Describe(f.peek(0)) + "."
 	case op == "op_in" && notAnObject:
 		return "Cannot use 'in' operator to search for '" + Describe(f.peek(1)) + "' in " + Describe(f.peek(0))
 	case op == "op_instanceof" && notAnObject:
@@ -116,7 +83,7 @@ func (f failure) member(depth int) (receiver Value, key string) {
 	return f.peek(depth + 1), Describe(f.peek(depth))
 }
 
-func (f failure) readOnly(text string) string {
+func (f failure) readOnly() string {
 	receiver, key := f.member(1)
 	for o := AsObject(receiver); o != nil && BrandOf(o) != BrandProxy; o = o.Prototype() {
 		if p, ok := Own(o, key); ok && p.Value == nil {
@@ -125,11 +92,11 @@ func (f failure) readOnly(text string) string {
 			break
 		}
 	}
-	return text + " of " + TypeOf(receiver) + " '" + Describe(receiver) + "'"
+	return "Cannot assign to read only property '" + key + "' of " + TypeOf(receiver) + " '" + Describe(receiver) + "'"
 }
 
 func (f failure) callee() Value {
-	if f.op != "call" {
+	if f.op != "call" && f.op != "new" {
 		return Undefined
 	}
 	return f.peek(int(*operand[uint32](f.in)))
@@ -144,11 +111,20 @@ func (f failure) notIterable() string {
 		if after := wordEnd(f.code, f.offset); strings.HasPrefix(f.code[after:], "(") {
 			return f.expression() + " is not a function or its return value is not iterable"
 		}
-		return f.expression() + " is not iterable"
+		return f.subject() + " is not iterable"
 	case f.op == "iterate":
 		return Describe(v) + " is not iterable (cannot read property Symbol(Symbol.iterator))"
 	}
 	return ""
+}
+
+// subject names the value on top of the stack by its source, if that is a chain of names.
+func (f failure) subject() string {
+	text := f.expression()
+	if keyword, _ := token.IsKeyword(text); keyword != 0 && text != "this" || text == "(intermediate value)" && AsObject(f.peek(0)) == nil {
+		return Describe(f.peek(0))
+	}
+	return text
 }
 
 // destructured names the first property of the pattern that is about to be read.

@@ -46,7 +46,11 @@ func propertySet(name string) charSet {
 	if err != nil {
 		return nil
 	}
-	return tree.Root.Children[0].Set.Contains
+	only := tree.Root.Children[0]
+	if only.Set == nil { // it has just one character
+		return func(c rune) bool { return c == only.Ch }
+	}
+	return only.Set.Contains
 }
 
 // emojiPattern describes a property of strings by its shape. It also matches the well-formed
