@@ -10,6 +10,14 @@ func (r *Realm) mendArrays() {
 	proto := r.arrayPrototype
 	override(proto, "shift", shift)
 	override(proto, "unshift", unshift)
+	override(proto, "splice", r.splice)
+	override(proto, "push", func(c Call, push Func) Value {
+		if a := denseArray(c.This); a != nil && r.inheritsNoElements(a) {
+			a.setValues(append(a.values, c.Arguments...))
+			return r.integer(int64(a.length))
+		}
+		return push(c)
+	})
 	override(proto, "pop", func(c Call, pop Func) Value {
 		if a := denseArray(c.This); a != nil && a.length > 0 {
 			a.objCount-- // goja forgets to, and then takes the array for one with holes
@@ -82,6 +90,36 @@ func shift(c Call, otherwise Func) Value {
 		a.setValues(a.values[1:])
 	}
 	return Or(first, Undefined)
+}
+
+// inheritsNoElements reports whether adding an element can run no setter.
+func (r *Realm) inheritsNoElements(a *arrayObject) bool {
+	arrays, objects := baseOf(r.arrayPrototype), baseOf(r.ObjectPrototype)
+	ensurePropOrder(arrays)
+	ensurePropOrder(objects)
+	return a.prototype == r.arrayPrototype && arrays.idxPropCount+objects.idxPropCount == 0
+}
+
+// splice leaves room when it grows an array, as push does, and moves the shorter end when it shrinks one.
+func (r *Realm) splice(c Call, otherwise Func) Value {
+	a := denseArray(c.This)
+	if a == nil || len(c.Arguments) < 2 || !IsNumber(c.Arguments[0]) || !IsNumber(c.Arguments[1]) || !r.inheritsNoElements(a) {
+		return otherwise(c)
+	}
+	if class := r.Intrinsic("Array"); dataProperty(a.val, "constructor") != class || Get(class, SymSpecies) != class || denseArray(a.val) != a {
+		return otherwise(c)
+	}
+	start, items := RelativeIndex(c.Arguments[0], len(a.values)), c.Arguments[2:]
+	end := start + min(ToLength(c.Arguments[1]), len(a.values)-start)
+	removed := r.NewArray(slices.Clone(a.values[start:end])...)
+	if gap := end - start; len(items) == 0 && start < len(a.values)/4 {
+		copy(a.values[gap:], a.values[:start])
+		clear(a.values[:gap])
+		a.setValues(a.values[gap:])
+	} else {
+		a.setValues(slices.Replace(a.values, start, end, items...))
+	}
+	return removed
 }
 
 // headroom is the whole of the memory that a long array's elements lie in, with space before them.

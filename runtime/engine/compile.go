@@ -77,7 +77,7 @@ func (r *Realm) generate(u *unit, tree *syntax.Tree, strict, inGlobal bool, eval
 	if !inGlobal {
 		p.evalScope = evalIn.stash
 	}
-	p.program(programOf(compiled), false)
+	p.program(programOf(compiled), otherProgram)
 	return compiled
 }
 

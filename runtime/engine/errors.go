@@ -80,11 +80,14 @@ func (r *Realm) newErrorObject(proto, constructor *Object) *Object {
 		impl  errorObject
 		stack valueProperty
 		trace trace
+		site  [1]stackFrame
 	})
 	err := r.adopt(&all.Object, &all.impl.baseObject, tabs.error, "Error", proto, 2)
 	all.stack = valueProperty{accessor: true, configurable: true, getterFunc: r.errors.stack.Getter, setterFunc: r.errors.stack.Setter}
 	all.impl.values["stack"], all.impl.propNames = all.stack.asValue(), append(make([]name, 0, 4), "stack")
-	all.impl.stackPropAdded = true
+	// With a frame of its own, goja does not list the whole stack each time that it is thrown.
+	all.site[0] = stackFrame{prg: r.machine.prg, pc: r.machine.pc}
+	all.impl.stack, all.impl.stackPropAdded = all.site[:], true
 	all.trace = r.capture(constructor, false)
 	return Attach(err, &all.trace)
 }
@@ -124,8 +127,6 @@ func (r *Realm) Overflow() {
 	m.maxCallStackSize += 16
 	err := r.NewError("RangeError", "Maximum call stack size exceeded")
 	m.maxCallStackSize -= 16
-	// With frames of its own, it is not given the whole stack again each time it is thrown.
-	(*errorObject)(implOf(err).data).stack = []stackFrame{{prg: m.prg, pc: m.pc}}
 	panic(err)
 }
 

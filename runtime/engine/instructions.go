@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math/big"
 	"unsafe"
 
 	"github.com/gonode/gonode/runtime/engine/numeric"
@@ -41,7 +42,10 @@ func (g *globalLoad) exec(m *machine) {
 }
 
 // power is the ** operator, exact where goja's is not.
-type power struct{ otherwise instruction }
+type power struct {
+	otherwise instruction
+	realm     *Realm
+}
 
 func (p power) exec(m *machine) {
 	for i := m.sp - 2; i < m.sp; i++ {
@@ -51,6 +55,10 @@ func (p power) exec(m *machine) {
 	}
 	base, exponent := m.peek(1), m.peek(0)
 	if !IsNumber(base) || !IsNumber(exponent) {
+		if IsBigInt(base) && IsBigInt(exponent) {
+			size := big.NewInt(int64(base.Export().(*big.Int).BitLen() - 1))
+			p.realm.checkBigInt(base, size.Mul(size, exponent.Export().(*big.Int)))
+		}
 		p.otherwise.exec(m)
 		return
 	}
@@ -64,7 +72,10 @@ const ropeLength = 256
 
 // concatenation joins the parts of a template literal. goja copies them all, which makes a
 // loop that appends to a string quadratic.
-type concatenation struct{ copying instruction }
+type concatenation struct {
+	copying instruction
+	realm   *Realm
+}
 
 func (c concatenation) exec(m *machine) {
 	first := m.sp - *operand[int](c.copying)
@@ -73,9 +84,9 @@ func (c concatenation) exec(m *machine) {
 		if i := ifaceOf(part); i.tab == tabs.ascii && len(*(*string)(i.data)) < ropeLength || part.(String).Length() < ropeLength {
 			continue
 		}
-		joined := parts[0].(String)
+		joined := parts[0]
 		for _, part := range parts[1:] {
-			joined = Concat(joined, part.(String))
+			joined = c.realm.joined(joined, part)
 		}
 		m.stack[first], m.sp = joined, first+1
 		m.pc++

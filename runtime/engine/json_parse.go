@@ -182,9 +182,6 @@ func (p *jsonParser[U]) object() Value {
 		}
 		key := p.key()
 		if !p.accept(':') {
-			if len(p.names) > names {
-				p.unexpected()
-			}
 			p.fail("Expected ':' after property name in JSON")
 		}
 		var v Value

@@ -16,7 +16,7 @@ func (r *Realm) reworded(message String) String {
 	m, text := r.machine, message.String()
 	better := ""
 	if u := unitOf(m.prg); u != nil && m.pc >= 0 && m.pc < len(m.prg.code) {
-		in := m.prg.code[m.pc]
+		in := originalOf(m.prg.code[m.pc])
 		op := strings.TrimLeft(implName(partsOf(in)), "*")
 		op = strings.TrimLeft(op[strings.IndexByte(op, '.')+1:], "_")
 		better = failure{m, in, op, u.text.Code, min(max(offsetAt(m.prg, m.pc), 0), len(u.text.Code))}.reword(text)

@@ -73,6 +73,15 @@ func ToLength(v Value) int {
 	return int(min(max(ToInteger(v), 0), MaxSafeInteger))
 }
 
+// RelativeIndex converts a position as slice does: a negative one counts from the end.
+func RelativeIndex(v Value, length int) int {
+	at := ToInteger(v)
+	if at < 0 {
+		at += float64(length)
+	}
+	return int(min(max(at, 0), float64(length)))
+}
+
 // PrototypeFor returns the prototype of an object that is being made with newTarget, which may be nil.
 func PrototypeFor(newTarget, otherwise *Object) *Object {
 	if proto := AsObject(Get(newTarget, "prototype")); proto != nil {

@@ -22,83 +22,6 @@ func pushing(value func() Value) instruction {
 	})
 }
 
-// An opcode is a kind of goja's instructions that we look into or replace.
-type opcode uint8
-
-const (
-	opOther opcode = iota
-	opLoadName
-	opLoadCallee
-	opResolveName
-	opFunction
-	opArrow
-	opGenerator
-	opClass
-	opStaticFields
-	opSuspend
-	opAsyncIterate
-	opPower
-	opConcat
-	opShortCircuit
-	opStartSpreadCall
-	opSpreadCall
-	opNewTarget
-	opGlobal
-	opDeclareGlobal
-)
-
-func opcodeNamed(typeName string) opcode {
-	switch typeName[strings.IndexByte(typeName, '.')+1:] {
-	case "loadDynamic", "loadDynamicRef":
-		return opLoadName
-	case "loadDynamicCallee":
-		return opLoadCallee
-	case "resolveVar1Strict":
-		return opResolveName
-	case "newFunc", "newMethod", "newAsyncFunc", "newAsyncMethod":
-		return opFunction
-	case "newArrowFunc", "newAsyncArrowFunc":
-		return opArrow
-	case "newGeneratorFunc", "newGeneratorMethod":
-		return opGenerator
-	case "newClass", "newDerivedClass":
-		return opClass
-	case "newStaticFieldInit":
-		return opStaticFields
-	case "yieldMarker":
-		return opSuspend
-	case "_asyncIterNext", "asyncIterClose":
-		return opAsyncIterate
-	case "_exp":
-		return opPower
-	case "concatStrings":
-		return opConcat
-	case "jopt", "joptc", "joptdel", "joptdelc":
-		return opShortCircuit
-	case "_startVariadic":
-		return opStartSpreadCall
-	case "_callVariadic", "_newVariadic", "_superCallVariadic", "_callEvalVariadic", "_callEvalVariadicStrict":
-		return opSpreadCall
-	case "_loadNewTarget":
-		return opNewTarget
-	case "resolveVar1", "deleteVar", "_loadGlobalObject", "_boxThis":
-		return opGlobal
-	case "bindGlobal", "initGlobal", "initGlobalP", "setGlobal", "setGlobalStrict":
-		return opDeclareGlobal
-	}
-	return opOther
-}
-
-func (r *Realm) opcodeOf(in instruction) opcode {
-	parts := partsOf(in)
-	op, known := r.opcodes[parts.tab]
-	if !known && in != nil {
-		op = opcodeNamed(implName(parts))
-		r.opcodes[parts.tab] = op
-	}
-	return op
-}
-
 type patcher struct {
 	realm     *Realm
 	unit      *unit
@@ -108,9 +31,17 @@ type patcher struct {
 	globals map[globalUse]instruction
 }
 
-// program mends a function's code and that of the functions in it. A coroutine is a generator that
-// we drive ourselves. It reports whether the code reads new.target.
-func (p *patcher) program(prg *program, coroutine bool) (readsNewTarget bool) {
+type programKind uint8
+
+const (
+	otherProgram     programKind = iota
+	functionProgram              // it has a new.target of its own
+	coroutineProgram             // a function too: a generator that we drive ourselves
+)
+
+// program mends a function's code and that of the functions in it. It reports whether the code
+// reads new.target.
+func (p *patcher) program(prg *program, kind programKind) (readsNewTarget bool) {
 	if prg == nil {
 		return false
 	}
@@ -131,27 +62,37 @@ func (p *patcher) program(prg *program, coroutine bool) (readsNewTarget bool) {
 		case opFunction, opGenerator:
 			prg.code[pc] = p.function(in, op == opGenerator)
 		case opArrow:
-			readsNewTarget = p.program(operand[newFunc](in).prg, false) || readsNewTarget
+			readsNewTarget = p.program(operand[newFunc](in).prg, otherProgram) || readsNewTarget
 		case opClass:
-			p.program(operand[newClass](in).ctor, false)
-			p.program(operand[newClass](in).initFields, false)
+			p.program(operand[newClass](in).ctor, otherProgram)
+			p.program(operand[newClass](in).initFields, otherProgram)
 		case opStaticFields:
-			p.program(operand[newStaticFieldInit](in).initFields, false)
+			p.program(operand[newStaticFieldInit](in).initFields, otherProgram)
 		case opSuspend, opAsyncIterate:
-			prg.code[pc] = r.suspending(in, op == opSuspend, coroutine)
+			prg.code[pc] = r.suspending(in, op == opSuspend, kind == coroutineProgram)
 		case opPower:
-			prg.code[pc] = power{in}
+			prg.code[pc] = power{in, r}
 		case opConcat:
-			prg.code[pc] = concatenation{in}
+			prg.code[pc] = concatenation{in, r}
 		case opShortCircuit:
 			shortCircuits = append(shortCircuits, pc)
 		case opNewTarget:
 			readsNewTarget = true
-		case opOther, opStartSpreadCall, opSpreadCall:
+		case opDelete:
+			prg.code[pc] = &deletion{standIn{in}}
+		case opThrow:
+			prg.code[pc] = &throwing{standIn{in}}
+		default:
 		}
 	}
 	for _, pc := range shortCircuits {
 		prg.code[pc] = r.shortCircuit(prg.code[pc:])
+	}
+	if len(prg.code) > 0 {
+		if readsNewTarget && kind != otherProgram {
+			prg.code[0] = forgettingNewTarget(prg.code[0])
+		}
+		prg.code[0] = &unfused{standIn{prg.code[0]}, r}
 	}
 	return readsNewTarget
 }
@@ -163,8 +104,10 @@ func (p *patcher) function(in instruction, generator bool) instruction {
 	}
 	isModule := p.unit.evalCaller == nil && p.unit.module != nil && f.prg.srcMap[0].srcPos == 1
 	async := generator && strings.HasPrefix(f.source, "async")
-	if p.program(f.prg, async) {
-		f.prg.code[0] = forgettingNewTarget(f.prg.code[0])
+	if async {
+		p.program(f.prg, coroutineProgram)
+	} else {
+		p.program(f.prg, functionProgram)
 	}
 	if !async || isModule {
 		return in

@@ -58,6 +58,9 @@ type Realm struct {
 	settled          *promiseObject // see awaiting
 	generatorMethods [3]Func
 	coroutine        *coroutine // that is running
+	boxes            *[16]int64 // see integer
+	boxesLeft        int
+	growing          []byte // see joined
 	moduleClock      int
 }
 

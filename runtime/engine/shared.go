@@ -51,15 +51,8 @@ func (r *Realm) sharedArrayBufferClass() Value {
 	r.defineResizing(proto, "growable", "grow", receiver)
 	DefineMethod(r, proto, "slice", 2, func(c Call) Value {
 		data := receiver(c.This, "slice").data
-		place := func(v Value) int {
-			at := ToInteger(v)
-			if at < 0 {
-				at += float64(len(data))
-			}
-			return int(min(max(at, 0), float64(len(data))))
-		}
-		start := place(c.Argument(0))
-		part := data[start:max(start, place(Or(c.Argument(1), Int(len(data)))))]
+		start := RelativeIndex(c.Argument(0), len(data))
+		part := data[start:max(start, RelativeIndex(Or(c.Argument(1), Int(len(data))), len(data)))]
 		result := r.Construct(r.SpeciesOf(AsObject(c.This), class), Int(len(part)))
 		if copied := receiver(result, "slice").data; SharedOf(result) == SharedOf(c.This) || copy(copied, part) < len(part) {
 			r.Throwf("TypeError", "SharedArrayBuffer subclass returned an unsuitable buffer from species constructor")

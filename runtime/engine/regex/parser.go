@@ -140,6 +140,11 @@ func (p *parser) disjunction() *node {
 
 func (p *parser) term() *node {
 	if assertion := p.assertion(); assertion != nil {
+		if _, _, repeated := p.quantifier(); repeated && assertion.kind == look {
+			panic(reason("Invalid quantifier"))
+		} else if repeated {
+			panic(reason("Nothing to repeat"))
+		}
 		return assertion
 	}
 	firstGroup := p.pattern.Groups
