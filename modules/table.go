@@ -7,6 +7,7 @@ import (
 	"github.com/gonode/gonode/modules/buffer"
 	"github.com/gonode/gonode/modules/child"
 	"github.com/gonode/gonode/modules/clone"
+	"github.com/gonode/gonode/modules/cluster"
 	"github.com/gonode/gonode/modules/console"
 	"github.com/gonode/gonode/modules/constants"
 	"github.com/gonode/gonode/modules/crypto"
@@ -56,6 +57,7 @@ func All() []runtime.Builtin {
 		{Name: "async_hooks", Load: async.Exports},
 		{Name: "buffer", Load: buffer.Exports, Globals: []string{"Blob", "Buffer", "File", "atob", "btoa"}},
 		{Name: "child_process", Load: child.Exports},
+		{Name: "cluster", Load: cluster.Exports},
 		{Name: "console", Load: console.Exports, Global: "console"},
 		{Name: "constants", Load: constants.Exports},
 		{Name: "crypto", Load: crypto.Exports},
@@ -80,13 +82,9 @@ func All() []runtime.Builtin {
 		{Name: "os", Load: os.Exports},
 		{Name: "module", Load: module.Exports},
 		{Name: "internal/fetch", Load: fetch.Exports, Globals: []string{"fetch"}},
-		{Name: "internal/intl", Load: intl.Exports, Globals: []string{"Intl"}},
 		{Name: "internal/fork", Load: child.ForkExports},
-		{Name: "internal/messaging", Load: worker.WebExports, Globals: []string{"BroadcastChannel", "MessageChannel", "MessageEvent", "MessagePort"}},
 		{Name: "internal/stdio", Load: stdio.Exports},
-		{Name: "os", Load: os.Exports},
 		{Name: "internal/webcrypto", Load: crypto.WebExports, Globals: []string{"crypto", "Crypto", "CryptoKey", "SubtleCrypto"}},
-		{Name: "module", Load: module.Exports},
 		{Name: "net", Load: net.Exports},
 		{Name: "path", Load: path.Exports},
 		{Name: "path/posix", Load: path.Exports},
