@@ -20,6 +20,7 @@ import (
 	"github.com/gonode/gonode/modules/fetch"
 	"github.com/gonode/gonode/modules/fs"
 	"github.com/gonode/gonode/modules/http"
+	"github.com/gonode/gonode/modules/http2"
 	"github.com/gonode/gonode/modules/https"
 	"github.com/gonode/gonode/modules/intl"
 	"github.com/gonode/gonode/modules/module"
@@ -70,6 +71,7 @@ func All() []runtime.Builtin {
 		{Name: "fs", Load: fs.Exports},
 		{Name: "fs/promises", Load: fs.PromiseExports},
 		{Name: "http", Load: http.Exports},
+		{Name: "http2", Load: http2.Exports},
 		{Name: "https", Load: https.Exports},
 		{Name: "internal/async_emitter", Load: async.EmitterExports},
 		{Name: "internal/clone", Load: clone.Exports, Globals: []string{"structuredClone"}},

@@ -27,7 +27,7 @@ func (o *outgoing) fixHead() {
 func (o *outgoing) storeHead(status int, startLine []byte, given *js.Object) {
 	m, d := o.m, draft{text: startLine}
 	if given != nil {
-		m.eachField(given, func(field, value js.Value) {
+		m.EachField(given, func(field, value js.Value) {
 			name := m.checkName(field, "Header name")
 			o.addHeader(&d, header{lowerCase(name), name, value})
 		})

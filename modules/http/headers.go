@@ -121,8 +121,8 @@ func (o *outgoing) setHeaders(c js.Call) {
 	}
 }
 
-// eachField goes through an object of fields, a list of pairs, or a flat list of names and values.
-func (m *Module) eachField(fields *js.Object, f func(name, value js.Value)) {
+// EachField goes through an object of fields, a list of pairs, or a flat list of names and values.
+func (m *Module) EachField(fields *js.Object, f func(name, value js.Value)) {
 	if !js.IsArray(fields) {
 		for _, name := range js.Keys(fields, true) {
 			f(name, js.Get(fields, js.KeyOf(name)))
@@ -166,7 +166,7 @@ func appendLine(text []byte, name string, value js.String) []byte {
 func (o *outgoing) addTrailers(c js.Call) {
 	m := o.m
 	o.trailer = nil
-	m.eachField(c.Argument(0).ToObject(m.rt.VM), func(field, value js.Value) {
+	m.EachField(c.Argument(0).ToObject(m.rt.VM), func(field, value js.Value) {
 		name := m.checkName(field, "Trailer name")
 		o.eachLine(lowerCase(name), value, func(v js.Value) { o.trailer = appendLine(o.trailer, name, m.checkText(v, "trailer content", name)) })
 	})

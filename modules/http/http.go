@@ -132,7 +132,8 @@ func (m *Module) NewGlobalAgent(class *bind.Class) *js.Object {
 	return m.rt.Construct(class.Constructor, options)
 }
 
-func (m *Module) invalidToken(label string, got js.Value) *js.Object {
+// InvalidToken returns ERR_INVALID_HTTP_TOKEN.
+func (m *Module) InvalidToken(label string, got js.Value) *js.Object {
 	shown := got.String()
 	if js.AsObject(got) != nil {
 		shown = m.rt.Inspect(got)
@@ -144,7 +145,7 @@ func (m *Module) checkName(v js.Value, label string) string {
 	if text, ok := v.(js.String); ok && http1.IsToken(text.String()) {
 		return text.String()
 	}
-	panic(m.invalidToken(label, v))
+	panic(m.InvalidToken(label, v))
 }
 
 // checkValue returns the text of a header's value.

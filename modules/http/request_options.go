@@ -127,7 +127,7 @@ func (r *request) readSettings(options *js.Object) {
 	method := "GET"
 	if given := js.Get(options, "method"); !js.IsNullish(given) && rt.CheckString(given, "options.method") != "" {
 		if method = strings.ToUpper(given.String()); !http1.IsToken(given.String()) {
-			panic(m.invalidToken("Method", given))
+			panic(m.InvalidToken("Method", given))
 		}
 	}
 	switch r.method = js.Str(method); method {
@@ -150,7 +150,7 @@ func (r *request) readHeaders(options *js.Object, host string) {
 		return
 	}
 	if headers := js.AsObject(given); headers != nil {
-		m.eachField(headers, func(name, value js.Value) { m.rt.Invoke(r.object, "setHeader", name, value) })
+		m.EachField(headers, func(name, value js.Value) { m.rt.Invoke(r.object, "setHeader", name, value) })
 	}
 	if js.Or(js.Get(options, "setHost"), js.Bool(defaults)).ToBoolean() && !r.headers.get("host").ToBoolean() {
 		r.setHeader(js.Str("Host"), js.Str(host))

@@ -82,9 +82,9 @@ func (o *outgoing) mergeHeaders(given *js.Object) {
 	method := "setHeader"
 	if js.IsArray(given) {
 		method = "appendHeader"
-		o.m.eachField(given, func(name, _ js.Value) { o.m.rt.Invoke(o.object, "removeHeader", name) })
+		o.m.EachField(given, func(name, _ js.Value) { o.m.rt.Invoke(o.object, "removeHeader", name) })
 	}
-	o.m.eachField(given, func(name, value js.Value) {
+	o.m.EachField(given, func(name, value js.Value) {
 		if name.ToBoolean() {
 			o.m.rt.Invoke(o.object, method, name, value)
 		}
@@ -128,7 +128,7 @@ func (o *outgoing) writeEarlyHints(c js.Call) {
 		return
 	}
 	head := appendLine([]byte("103 Early Hints\r\n"), "Link", m.checkValue("Link", js.Str(link)))
-	m.eachField(hints, func(field, value js.Value) {
+	m.EachField(hints, func(field, value js.Value) {
 		if name := m.checkName(field, "Header name"); name != "link" {
 			head = appendLine(head, name, m.checkValue(name, value))
 		}
