@@ -53,6 +53,11 @@ import (
 // All returns every built-in module, in order of name.
 func All() []runtime.Builtin {
 	return []runtime.Builtin{
+		{Name: "_stream_duplex", Load: stream.Class("Duplex")},
+		{Name: "_stream_passthrough", Load: stream.Class("PassThrough")},
+		{Name: "_stream_readable", Load: stream.Class("Readable")},
+		{Name: "_stream_transform", Load: stream.Class("Transform")},
+		{Name: "_stream_writable", Load: stream.Class("Writable")},
 		{Name: "assert", Load: assert.Exports},
 		{Name: "assert/strict", Load: assert.StrictExports},
 		{Name: "async_hooks", Load: async.Exports},

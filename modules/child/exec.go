@@ -3,6 +3,8 @@ package child
 // This file is execFile, which gathers a child's output for a callback.
 
 import (
+	"syscall"
+
 	"github.com/gonode/gonode/modules/stream"
 	"github.com/gonode/gonode/runtime/bind"
 	js "github.com/gonode/gonode/runtime/engine"
@@ -37,6 +39,7 @@ func (m *module) execArguments(c js.Call) (args, options *js.Object, callback js
 type execution struct {
 	*module
 	limits
+	maxBuffer   float64
 	child       *js.Object
 	command     string
 	callback    js.Value
@@ -56,7 +59,7 @@ type gathered struct {
 
 func (m *module) execFile(c js.Call) js.Value {
 	args, options, callback := m.execArguments(c)
-	e := &execution{module: m, limits: m.limitsIn(options), callback: callback}
+	e := &execution{module: m, limits: m.limitsIn(options), maxBuffer: m.maxBufferIn(options), callback: callback}
 	passed := m.rt.Create(nil)
 	for _, key := range [...]string{"argv0", "cwd", "env", "gid", "shell", "signal", "uid"} {
 		js.Put(passed, key, js.Get(options, key))
@@ -81,11 +84,11 @@ func (m *module) execFile(c js.Call) js.Value {
 		}
 		listeners.On(g.stream.Object, "data", func(chunk js.Value) { e.gather(g, name, chunk) })
 	}
-	listeners.On(e.child, "close", func(js.Value) { e.finish() })
+	m.events.On(e.child, "close", m.events.Listener(func(c js.Call) { e.finish(c.Argument(0), c.Argument(1)) }))
 	listeners.On(e.child, "error", func(err js.Value) {
 		e.err = err
 		e.closeOutputs()
-		e.finish()
+		e.finish(js.Null, js.Null)
 	})
 	return e.child
 }
@@ -120,7 +123,7 @@ func (e *execution) kill() {
 	e.rt.Invoke(e.child, "kill", js.Int(e.killSignal))
 }
 
-func (e *execution) finish() {
+func (e *execution) finish(code, signal js.Value) {
 	callback := e.callback
 	e.cancelTimer()
 	if e.callback = js.Undefined; js.IsNullish(callback) {
@@ -133,11 +136,14 @@ func (e *execution) finish() {
 		}
 	}
 	err := js.AsObject(e.err)
-	if code := js.Get(e.child, "exitCode"); err == nil && !code.SameAs(js.Int(0)) {
+	if err == nil && !code.SameAs(js.Int(0)) {
+		if code.ToInteger() < 0 {
+			code = js.Str(bind.ErrnoName(syscall.Errno(-code.ToInteger())))
+		}
 		err = e.rt.NewError("Error", "Command failed: "+e.command+"\n"+js.ToString(outputs[1]))
 		js.Put(err, "code", code)
 		js.Put(err, "killed", js.Bool(e.killed || js.Get(e.child, "killed").ToBoolean()))
-		js.Put(err, "signal", js.Get(e.child, "signalCode"))
+		js.Put(err, "signal", signal)
 	}
 	if err != nil {
 		js.Set(err, "cmd", js.Str(e.command))

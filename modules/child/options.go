@@ -170,23 +170,15 @@ func (m *module) command(options *js.Object) *loop.Command {
 // limits are the options that end a child early.
 type limits struct {
 	timeout    int64
-	maxBuffer  float64
 	killSignal syscall.Signal
 }
 
 func (m *module) limitsIn(options *js.Object) limits {
-	l := limits{maxBuffer: defaultMaxBuffer, killSignal: unix.SIGTERM}
+	l := limits{killSignal: unix.SIGTERM}
 	if v := js.Get(options, "timeout"); !js.IsNullish(v) {
 		if l.timeout = min(v.ToInteger(), math.MaxInt32); !bind.IsInteger(v) || l.timeout < 0 {
 			panic(m.rt.OutOfRange("timeout", "an unsigned integer", v))
 		}
-	}
-	if v := js.Get(options, "maxBuffer"); !js.IsNullish(v) {
-		if l.maxBuffer = v.ToFloat(); !js.IsNumber(v) || !(l.maxBuffer >= 0) {
-			panic(m.rt.OutOfRange("options.maxBuffer", "a positive number", v))
-		}
-	} else if js.HasOwn(options, "maxBuffer") {
-		l.maxBuffer = math.Inf(1)
 	}
 	if v := js.Get(options, "killSignal"); js.IsString(v) || js.IsNumber(v) {
 		l.killSignal = m.checkSignal(v)
@@ -194,6 +186,19 @@ func (m *module) limitsIn(options *js.Object) limits {
 		panic(m.rt.InvalidArgType("options.killSignal", v, "string", "number"))
 	}
 	return l
+}
+
+func (m *module) maxBufferIn(options *js.Object) float64 {
+	switch v := js.Get(options, "maxBuffer"); {
+	case !js.HasOwn(options, "maxBuffer"):
+		return defaultMaxBuffer
+	case js.IsNullish(v):
+		return math.Inf(1)
+	case !js.IsNumber(v) || !(v.ToFloat() >= 0):
+		panic(m.rt.OutOfRange("options.maxBuffer", "a positive number", v))
+	default:
+		return v.ToFloat()
+	}
 }
 
 func (m *module) checkSignal(v js.Value) (signal syscall.Signal) {

@@ -17,12 +17,13 @@ import (
 // A wait is one child run to its end.
 type wait struct {
 	limits
-	slots   []slot
-	running *loop.Process
-	timer   loop.Timer
-	status  syscall.WaitStatus
-	outputs [][]byte
-	total   int
+	maxBuffer float64
+	slots     []slot
+	running   *loop.Process
+	timer     loop.Timer
+	status    syscall.WaitStatus
+	outputs   [][]byte
+	total     int
 	// err is why the child was killed, and pipeErr why it could not be given its input.
 	err, pipeErr error
 }
@@ -71,7 +72,7 @@ func (w *wait) kill(why error) {
 }
 
 func (m *module) spawnSync(options *js.Object) *js.Object {
-	rt, w := m.rt, &wait{limits: m.limitsIn(options), slots: m.slots(options, true)}
+	rt, w := m.rt, &wait{limits: m.limitsIn(options), maxBuffer: m.maxBufferIn(options), slots: m.slots(options, true)}
 	encoding := js.Get(options, "encoding")
 	decodes := encoding.ToBoolean() && encoding.String() != "buffer"
 	var codec bind.Encoding

@@ -127,7 +127,10 @@ func (m *module) load(rt *runtime.Runtime) {
 	exports.Lazy("Stats", func() js.Value { return m.statsClass(false).Constructor })
 	m.exportStreams()
 	for name, value := range map[string]int{"F_OK": unix.F_OK, "R_OK": unix.R_OK, "W_OK": unix.W_OK, "X_OK": unix.X_OK} {
-		js.Define(exports.Object, name, js.Int(value), 0)
+		exports.With(0).Getter(name, func(js.Call) js.Value {
+			m.warnOnce("fs."+name+" is deprecated, use fs.constants."+name+" instead", "DeprecationWarning", "DEP0176")
+			return js.Int(value)
+		})
 	}
 	exports.With(js.Enumerable).Lazy("constants", m.newConstants)
 	exports.With(js.Enumerable|js.Configurable).Getter("promises", func(js.Call) js.Value { return rt.Require("fs/promises") })
@@ -162,8 +165,8 @@ func (m *module) listener(f func(js.Call)) *js.Object {
 }
 
 func (m *module) warnOnce(text, kind, code string) {
-	if !m.warned[text] {
-		m.warned[text] = true
+	if !m.warned[code] {
+		m.warned[code] = true
 		m.rt.Warn(text, kind, code)
 	}
 }

@@ -174,7 +174,7 @@ func (h *handle) webStream(c js.Call) js.Value {
 
 // CheckTransfer implements runtime.Transferable.
 func (h *handle) CheckTransfer() {
-	if h.closing != nil || h.users > 0 || h.fd < 0 {
+	if h.closing != nil || h.users > 0 || h.locked || h.fd < 0 {
 		panic(h.rt.DOMException("Cannot transfer FileHandle while in use", "DataCloneError"))
 	}
 }

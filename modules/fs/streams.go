@@ -18,9 +18,10 @@ type streamClasses struct {
 	*module
 	streams     *stream.Module
 	read, write *bind.Class
-	// noOpen is the default of the old method open, which graceful-fs still overrides.
-	noOpen *js.Object
 }
+
+// unusedOpen marks the default of the old method open, which graceful-fs still overrides.
+type unusedOpen bool
 
 // A fileStream is the state of either kind of stream.
 type fileStream struct {
@@ -36,9 +37,11 @@ func (m *module) exportStreams() {
 		for _, name := range [...]string{kind, "File" + kind} {
 			m.exports.Lazy(name, func() js.Value { return m.streamClasses().named(kind).Constructor })
 		}
-		m.exports.Method("create"+kind, 2, func(c js.Call) js.Value {
-			return m.rt.Construct(js.Get(m.exports.Object, kind), c.Argument(0), c.Argument(1))
-		})
+		// Scripts also call these with new.
+		create := func(args []js.Value, _ *js.Object) *js.Object {
+			return m.rt.Construct(js.Get(m.exports.Object, kind), args...)
+		}
+		m.exports.Value("create"+kind, m.rt.NewConstructor("create"+kind, 2, func(c js.Call) js.Value { return create(c.Arguments, nil) }, create))
 	}
 }
 
@@ -53,7 +56,6 @@ func (k *streamClasses) named(kind string) *bind.Class {
 
 func (k *streamClasses) load(rt *runtime.Runtime) {
 	k.module, k.streams = moduleOf(rt), stream.Load(rt)
-	k.noOpen = k.listener(func(js.Call) {})
 	k.read = k.newClass("ReadStream", k.streams.Readable, "_readableState", (*fileStream).initReader)
 	k.streams.Implement(k.read.Props, stream.Hooks{Read: func(s *stream.Stream, size int) { k.stateOf(s.Object).readChunk(s, size) }})
 	k.read.Method("close", 1, func(c js.Call) js.Value {
@@ -111,7 +113,9 @@ func (k *streamClasses) newClass(name string, parent *bind.Class, side string, i
 		Construct: func(s *stream.Stream, done stream.Done) { k.stateOf(s.Object).openFile(s, done) },
 		Destroy:   func(s *stream.Stream, err js.Value, done stream.Done) { k.stateOf(s.Object).closeFile(err, done) },
 	})
-	class.Value("open", k.noOpen)
+	class.Value("open", js.Attach(k.listener(func(js.Call) {
+		k.warnOnce(name+".prototype.open() is deprecated", "DeprecationWarning", "DEP0135")
+	}), unusedOpen(true)))
 	state := func(this js.Value) *js.Object {
 		return js.AsObject(js.Get(bind.This[*fileStream](k.rt.Realm, this, name).object, side))
 	}
@@ -257,7 +261,7 @@ func (f *fileStream) openFile(s *stream.Stream, done stream.Done) {
 	switch {
 	case js.IsNumber(f.get("fd")):
 		done(nil)
-	case f.get("open") != f.noOpen:
+	case !bool(js.State[unusedOpen](f.get("open"))):
 		f.openByScript(s, done)
 	default:
 		f.call("open", func(err, fd js.Value) {

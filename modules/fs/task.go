@@ -255,6 +255,9 @@ func (m *module) callBack(op operation, c js.Call) js.Value {
 			}
 		})
 	}
+	if op.name == "opendir" {
+		m.rt.CheckFunction(callback, "callback")
+	}
 	m.rt.CheckFunction(callback, "cb")
 	buffer := t.buffer
 	m.start(t, callbackForm, func(value, err js.Value) {

@@ -39,6 +39,7 @@ func (m *Module) load(rt *runtime.Runtime) {
 	m.defineWarnings()
 	m.defineEnvironment()
 	m.defineCredentials()
+	m.function("openStdin", 0, func(js.Call) js.Value { return rt.Invoke(js.AsObject(js.Get(m.Object, "stdin")), "resume") })
 	for _, name := range []string{"stdout", "stdin", "stderr"} {
 		m.Getter(name, func(js.Call) js.Value { return js.Get(rt.Require("internal/stdio"), name) })
 	}

@@ -104,8 +104,11 @@ func (w *watcher) watchOldStream(finished func(js.Value)) {
 		if !w.awaitsClose {
 			w.listeners.On(s, "abort", w.closed)
 		}
-		if request := js.AsObject(js.Get(s, "req")); request != nil {
-			w.listeners.On(request, "finish", finished)
+		follow := func(js.Value) { w.listeners.On(js.Get(s, "req").ToObject(w.m.rt.VM), "finish", finished) }
+		if has(s, "req") {
+			follow(nil)
+		} else {
+			w.listeners.On(s, "request", follow)
 		}
 	} else if w.writes && !has(s, "_writableState") {
 		for _, event := range [...]string{"end", "close"} {

@@ -18,7 +18,7 @@ type listening struct {
 func (m *Module) Listen() *Listeners { return &Listeners{m: m} }
 
 func (l *Listeners) add(emitter *js.Object, method, event string, f js.Func) {
-	entry := listening{emitter, l.m.rt.NewFunction("", 0, f), js.Str(event)}
+	entry := listening{emitter, l.m.rt.NewFunction("", 1, f), js.Str(event)}
 	l.added = append(l.added, entry)
 	l.m.rt.Invoke(emitter, method, entry.event, entry.listener)
 }

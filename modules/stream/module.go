@@ -33,6 +33,11 @@ func Load(rt *runtime.Runtime) *Module { return runtime.Use(rt, (*Module).load) 
 // Exports returns the exports of node:stream.
 func Exports(rt *runtime.Runtime) js.Value { return Load(rt).Stream.Constructor }
 
+// Class returns the loader of an old name for one of the classes, such as _stream_readable.
+func Class(name string) func(*runtime.Runtime) js.Value {
+	return func(rt *runtime.Runtime) js.Value { return js.Get(Load(rt).Stream.Constructor, name) }
+}
+
 func (m *Module) load(rt *runtime.Runtime) {
 	m.rt, m.events = rt, events.Of(rt)
 	m.byteMark, m.objectMark = 64<<10, 16

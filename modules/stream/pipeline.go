@@ -188,7 +188,14 @@ func (m *Module) iterable(v js.Value, expected ...string) js.Value {
 	case IsIterable(v):
 		return v
 	case HasReadableSide(v):
-		return m.iterator(js.AsObject(v), true)
+		// An old stream is wrapped only when it is read, as nothing would hear the wrapper's errors before.
+		var values Source
+		return m.Generate(Source{Stop: func(cause js.Value, done Done) { values.Stop(cause, done) }, Next: func(give Result) {
+			if values.Next == nil {
+				values = m.Values(m.iterator(js.AsObject(v), true))
+			}
+			values.Next(give)
+		}})
 	}
 	panic(m.rt.InvalidArgType("val", v, expected...))
 }

@@ -256,6 +256,8 @@ func (r *Readable) Read(size int) js.Value {
 	case size == 0 && r.NeedReadable && (r.Ended || !r.hasRoom()):
 		r.scheduleReadable()
 		return js.Null
+	case size == 0 && r.Ended:
+		return js.Null
 	}
 	n := r.available(size)
 	if (r.NeedReadable || r.Length == 0 || r.Length-n < r.HighWaterMark) && r.request() {

@@ -28,7 +28,7 @@ func (m *Module) defineCodecs() {
 }
 
 func (m *Module) defineCodec(name string, length int, construct func(js.Call) *codec, settings ...string) {
-	class, k := newClass[*codec](m, name, length, func(this *js.Object, c js.Call) {
+	_, k := newClass[*codec](m, name, length, func(this *js.Object, c js.Call) {
 		state := construct(c)
 		state.class = name
 		js.Attach(this, state)
@@ -45,7 +45,12 @@ func (m *Module) defineCodec(name string, length int, construct func(js.Call) *c
 	}
 	k.Getter("readable", func(c *codec) js.Value { return c.readable })
 	k.Getter("writable", func(c *codec) js.Value { return c.writable })
-	class.InspectAs(append(settings, "readable", "writable")...)
+	k.show(func(c *codec) (values []js.Value) {
+		for _, setting := range settings {
+			values = append(values, js.Get(c.settings, setting))
+		}
+		return append(values, c.readable, c.writable)
+	}, append(settings, "readable", "writable")...)
 }
 
 // newText returns a codec over a function that converts a chunk, or at the end nil. It may return nil for nothing.
