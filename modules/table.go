@@ -36,6 +36,8 @@ import (
 	"github.com/gonode/gonode/modules/stdio"
 	"github.com/gonode/gonode/modules/stream"
 	"github.com/gonode/gonode/modules/stringdecoder"
+	"github.com/gonode/gonode/modules/test"
+	"github.com/gonode/gonode/modules/test/reporters"
 	"github.com/gonode/gonode/modules/timers"
 	"github.com/gonode/gonode/modules/tls"
 	"github.com/gonode/gonode/modules/tty"
@@ -86,6 +88,8 @@ func All() []runtime.Builtin {
 		{Name: "internal/messaging", Load: worker.WebExports, Globals: []string{"BroadcastChannel", "MessageChannel", "MessageEvent", "MessagePort"}},
 		{Name: "internal/wasm", Load: wasm.Exports, Global: "WebAssembly"},
 		{Name: "internal/web_adapters", Load: webstream.AdapterExports},
+		{Name: "node:test", Load: test.Exports},
+		{Name: "node:test/reporters", Load: reporters.Exports},
 		{Name: "os", Load: os.Exports},
 		{Name: "module", Load: module.Exports},
 		{Name: "internal/fetch", Load: fetch.Exports, Globals: []string{"fetch"}},

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gonode/gonode/modules"
 	"github.com/gonode/gonode/modules/repl"
+	"github.com/gonode/gonode/modules/test"
 	"github.com/gonode/gonode/runtime"
 	"github.com/gonode/gonode/runtime/loader"
 	"github.com/gonode/gonode/runtime/options"
@@ -40,6 +41,8 @@ func hasScript(line *options.CommandLine) bool {
 func start(rt *runtime.Runtime, l *loader.Loader, line *options.CommandLine) {
 	inputType := line.Get("input-type")
 	switch {
+	case line.Has("test"):
+		test.Start(rt, line.Args)
 	case line.Has("check") && hasScript(line):
 		filename := l.ResolveMain(rt.Args[0])
 		l.Check(filename, l.ReadSource(filename), "")
