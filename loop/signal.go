@@ -9,6 +9,8 @@ import (
 // A Signal is a handle that catches one signal for the whole process while it is open.
 type Signal struct {
 	Handle
+	// Raise does what the signal's arrival does.
+	Raise func()
 }
 
 // Catch runs caught in the poll phase each time that sig arrives. The handle is unreferenced.
@@ -22,13 +24,16 @@ func (l *Loop) Catch(sig syscall.Signal, caught func()) *Signal {
 	})
 	s.SetRef(false)
 	s.SetActive(true)
+	s.Raise = func() {
+		l.Post(func() {
+			if !s.Closed() {
+				caught()
+			}
+		})
+	}
 	go func() {
 		for range arrivals {
-			l.Post(func() {
-				if !s.Closed() {
-					caught()
-				}
-			})
+			s.Raise()
 		}
 	}()
 	return s

@@ -86,6 +86,7 @@ func All() []runtime.Builtin {
 		{Name: "internal/event_target", Load: events.WebExports, Globals: []string{"AbortController", "AbortSignal", "CustomEvent", "DOMException", "Event", "EventTarget"}},
 		{Name: "internal/intl", Load: intl.Exports, Globals: []string{"Intl"}},
 		{Name: "internal/messaging", Load: worker.WebExports, Globals: []string{"BroadcastChannel", "MessageChannel", "MessageEvent", "MessagePort"}},
+		{Name: "internal/navigator", Load: os.NavigatorExports, Globals: []string{"Navigator", "navigator"}},
 		{Name: "internal/wasm", Load: wasm.Exports, Global: "WebAssembly"},
 		{Name: "internal/web_adapters", Load: webstream.AdapterExports},
 		{Name: "node:test", Load: test.Exports},

@@ -5,13 +5,16 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"golang.org/x/term"
 
 	"github.com/gonode/gonode/modules"
+	"github.com/gonode/gonode/modules/events"
 	"github.com/gonode/gonode/modules/repl"
 	"github.com/gonode/gonode/modules/test"
 	"github.com/gonode/gonode/runtime"
+	js "github.com/gonode/gonode/runtime/engine"
 	"github.com/gonode/gonode/runtime/loader"
 	"github.com/gonode/gonode/runtime/options"
 	"github.com/gonode/gonode/threadpool"
@@ -60,7 +63,11 @@ func start(rt *runtime.Runtime, l *loader.Loader, line *options.CommandLine) {
 			name, code = "[stdin]", readStdin(rt)
 		}
 		if result := l.Eval(name, code, inputType); line.Has("print") {
-			rt.Invoke(rt.Require("console"), "log", result)
+			// The value is shown as it ends up, which matters for a promise.
+			show := sync.OnceFunc(func() { rt.Invoke(rt.Require("console"), "log", result) })
+			for _, event := range []string{"beforeExit", "exit"} {
+				events.Of(rt).Once(rt.Require("process"), event, events.Of(rt).Listener(func(js.Call) { show() }))
+			}
 		}
 	}
 }

@@ -108,10 +108,11 @@ func (m *module) load(rt *runtime.Runtime) {
 	for _, a := range assertions() {
 		proto.Value(a.name, m.function(a))
 	}
-	class := m.defineClass(proto)
+	class, tracker := m.defineClass(proto), m.defineTracker()
 	for _, function := range []*js.Object{m.exports, strict} {
 		exports := rt.On(function)
 		exports.Value("AssertionError", m.errorClass)
+		exports.Value("CallTracker", tracker)
 		for _, name := range js.Keys(proto.Object, false) {
 			exports.Value(name.String(), js.Get(proto.Object, js.KeyOf(name)))
 		}

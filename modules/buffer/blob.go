@@ -20,8 +20,8 @@ type Blob struct {
 	// Read returns a range of the bytes, which must not be changed. It fails if they are in a file
 	// that has changed.
 	Read func(start, end int) (data []byte, ok bool)
-	// OnDisk marks the Blobs of fs.openAsBlob, which cannot be cloned.
-	OnDisk bool
+	// Origin is set for the Blobs of fs.openAsBlob, which cannot leave their runtime.
+	Origin *runtime.Runtime
 }
 
 // BlobOf returns the state of a Blob that takes over data.
@@ -162,7 +162,7 @@ func (m *Blobs) slice(b *Blob, c js.Call) js.Value {
 		return relative(v, b.Size, fallback)
 	}
 	offset, end := bound(c.Argument(0), 0), bound(c.Argument(1), b.Size)
-	return m.New(&Blob{Type: mediaType(c.Argument(2)), Size: max(end-offset, 0), OnDisk: b.OnDisk, Read: func(start, end int) ([]byte, bool) {
+	return m.New(&Blob{Type: mediaType(c.Argument(2)), Size: max(end-offset, 0), Origin: b.Origin, Read: func(start, end int) ([]byte, bool) {
 		return b.Read(offset+start, offset+end)
 	}})
 }
@@ -218,6 +218,9 @@ func (m *Blobs) resolve(url string) js.Value {
 
 // Clone makes a Blob cloneable.
 func (b *Blob) Clone() runtime.Revive {
+	if b.Origin != nil {
+		panic(b.Origin.Error("ERR_INVALID_STATE", "Invalid state: File-backed Blobs are not cloneable"))
+	}
 	return func(rt *runtime.Runtime) *js.Object { return BlobsOf(rt).New(b) }
 }
 

@@ -6,6 +6,7 @@ package buffer
 
 import (
 	"math"
+	"sync"
 
 	"github.com/gonode/gonode/runtime"
 	"github.com/gonode/gonode/runtime/bind"
@@ -41,7 +42,15 @@ func (m *Module) load(rt *runtime.Runtime) {
 func Exports(rt *runtime.Runtime) js.Value {
 	m, exports := Of(rt), rt.NewExports()
 	exports.Value("Buffer", m.constructor)
-	exports.Lazy("SlowBuffer", func() js.Value { return m.newConstructor("SlowBuffer", 1, m.allocUnsafeSlow) })
+	exports.Lazy("SlowBuffer", func() js.Value {
+		warn := sync.OnceFunc(func() {
+			rt.Warn("SlowBuffer() is deprecated. Please use Buffer.allocUnsafeSlow()", "DeprecationWarning", "DEP0030")
+		})
+		return m.newConstructor("SlowBuffer", 1, func(c js.Call) js.Value {
+			warn()
+			return m.allocUnsafeSlow(c)
+		})
+	})
 	exports.Method("transcode", 3, m.transcode)
 	exports.Method("isUtf8", 1, m.isUTF8)
 	exports.Method("isAscii", 1, m.isASCII)

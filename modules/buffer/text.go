@@ -19,7 +19,7 @@ func (m *Module) defineText(proto bind.Props) {
 			if offset < 0 || offset > float64(len(data)) {
 				panic(m.outOfBounds("offset"))
 			}
-			if data = data[int(offset):]; js.ToInteger(length) < 0 {
+			if data = data[int(offset):]; js.ToInteger(length) < 0 || e <= bind.ASCII && e != bind.UTF16LE && js.ToInteger(length) > float64(len(data)) {
 				panic(m.outOfBounds("length"))
 			} else if length != js.Undefined {
 				data = data[:clamp(length, len(data))]

@@ -58,6 +58,13 @@ func newConsole(rt *runtime.Runtime, object *js.Object) *console {
 	hidden := rt.On(js.Attach(object, c)).With(js.Hidden)
 	c.out.expose(hidden, "_stdout")
 	c.err.expose(hidden, "_stderr")
+	hidden.Getter("_times", func(js.Call) js.Value {
+		times := rt.Construct(rt.Intrinsic("Map"))
+		for name, start := range c.timers {
+			rt.Invoke(times, "set", js.Str(name), rt.NewArray(js.Int(start.Unix()), js.Int(start.Nanosecond())))
+		}
+		return times
+	})
 	return c
 }
 

@@ -3,8 +3,10 @@ package console
 import (
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 
+	"github.com/gonode/gonode/modules/diagnostics"
 	js "github.com/gonode/gonode/runtime/engine"
 	"github.com/gonode/gonode/runtime/inspect"
 )
@@ -23,18 +25,34 @@ func (m method) call(c *console, call js.Call) js.Value {
 
 func methods() []method {
 	return []method{
-		{"log", (*console).log}, {"info", (*console).log}, {"debug", (*console).log},
-		{"warn", (*console).warn}, {"error", (*console).warn}, {"dir", (*console).dir},
+		logger("log"), logger("info"), logger("debug"), logger("warn"), logger("error"), {"dir", (*console).dir},
 		{"time", (*console).time}, {"timeEnd", (*console).timeEnd}, {"timeLog", (*console).timeLog},
 		{"trace", (*console).trace}, {"assert", (*console).assert}, {"clear", (*console).clear},
 		{"count", (*console).count}, {"countReset", (*console).countReset},
 		{"group", (*console).group}, {"groupCollapsed", (*console).group}, {"groupEnd", (*console).groupEnd},
-		{"table", (*console).table}, {"dirxml", (*console).log},
+		{"table", (*console).table}, {"dirxml", logger("log").run},
 	}
 }
 
-func (c *console) log(call js.Call)  { c.out.print(call.Arguments) }
-func (c *console) warn(call js.Call) { c.err.print(call.Arguments) }
+// logger returns a method that prints its arguments, after the subscribers of its channel have seen them.
+func logger(name string) method {
+	var channel *diagnostics.Channel
+	return method{name, func(c *console, call js.Call) {
+		if channel == nil {
+			channel = diagnostics.Named(c.rt, "console."+name)
+		}
+		if channel.Active() {
+			message := c.rt.NewArray(js.Rest(call, 0)...)
+			channel.Publish(message)
+			call.Arguments = js.Elements(message)
+		}
+		if name == "warn" || name == "error" {
+			c.err.print(call.Arguments)
+		} else {
+			c.out.print(call.Arguments)
+		}
+	}}
+}
 
 func (c *console) dir(call js.Call) {
 	options := c.out.inspectOptions()
@@ -91,7 +109,10 @@ func (c *console) trace(call js.Call) {
 	js.Put(trace, "name", js.Str("Trace"))
 	js.Put(trace, "message", js.Str(string(c.err.inspectOptions().AppendFormat(nil, c.rt.JS(), call.Arguments))))
 	c.rt.CaptureStack(trace, nil)
-	c.rt.Invoke(c.object, "error", js.Get(trace, "stack"))
+	// The frames begin at the caller.
+	heading := "Trace: " + js.ToString(js.Get(trace, "message"))
+	_, frames, _ := strings.Cut(js.ToString(js.Get(trace, "stack")), "trace (<anonymous>)")
+	c.rt.Invoke(c.object, "error", js.Str(strings.TrimSuffix(heading, ": ")+frames))
 }
 
 func (c *console) assert(call js.Call) {

@@ -116,7 +116,8 @@ func (m *Module) report(domain *js.Object, err js.Value, key string, detail js.V
 
 func (m *Module) load(rt *runtime.Runtime) {
 	m.rt, m.events = rt, events.Of(rt)
-	rt.ClaimUncaught = m.claim
+	outer := rt.ClaimUncaught
+	rt.ClaimUncaught = func(thrown js.Value) bool { return m.claim(thrown) || outer != nil && outer(thrown) }
 	rt.On(rt.Require("process")).Getter("domain", m.active)
 	m.class = rt.NewClass(bind.ClassSpec{Name: "Domain", Extends: m.events.Class.Constructor, Init: func(this *js.Object, _ js.Call) {
 		m.events.Init(this)

@@ -154,7 +154,7 @@ func (m *Module) unhandled(err js.Value) js.Value {
 }
 
 func (m *Module) call(this *js.Object, listener, event js.Value, args []js.Value) {
-	if result := js.AsObject(m.rt.Call(listener, this, args...)); result != nil && js.State[capturing](this) {
+	if result := js.AsObject(m.rt.Call(listener, this, args...)); result != nil && m.captures(this) {
 		m.captureRejection(this, result, append([]js.Value{event}, args...))
 	}
 }
@@ -316,4 +316,10 @@ func (m *Module) removeAll(this *js.Object, c js.Call) js.Value {
 		removeEntry(this, table, js.KeyOf(event))
 	}
 	return this
+}
+
+// captures reports whether an emitter handles its listeners' rejections. One whose constructor never
+// initialised it follows the present default.
+func (m *Module) captures(this *js.Object) bool {
+	return bool(js.State[capturing](this)) || m.captureByDefault && !js.HasOwn(this, "_maxListeners")
 }

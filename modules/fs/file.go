@@ -156,7 +156,7 @@ func (m *module) orEmpty(o *js.Object) *js.Object {
 
 // openAsBlob returns a Blob that reads the file when it is used, and fails if the file has changed by then.
 func (m *module) openAsBlob(c js.Call) js.Value {
-	blob := &buffer.Blob{OnDisk: true}
+	blob := &buffer.Blob{Origin: m.rt}
 	if v := js.Get(m.rt.CheckOptions(c.Argument(1), "options"), "type"); v.ToBoolean() {
 		blob.Type = m.rt.CheckString(v, "options.type")
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gonode/gonode/modules/events"
+	"github.com/gonode/gonode/modules/timers"
 	"github.com/gonode/gonode/runtime"
 	"github.com/gonode/gonode/runtime/bind"
 	js "github.com/gonode/gonode/runtime/engine"
@@ -39,6 +40,7 @@ func (m *Module) load(rt *runtime.Runtime) {
 	m.defineWarnings()
 	m.defineEnvironment()
 	m.defineCredentials()
+	m.ownerOnly("execve", 3, m.execve)
 	m.function("openStdin", 0, func(js.Call) js.Value { return rt.Invoke(js.AsObject(js.Get(m.Object, "stdin")), "resume") })
 	for _, name := range []string{"stdout", "stdin", "stderr"} {
 		m.Getter(name, func(js.Call) js.Value { return js.Get(rt.Require("internal/stdio"), name) })
@@ -52,6 +54,9 @@ func (m *Module) load(rt *runtime.Runtime) {
 	})
 	m.function("getActiveResourcesInfo", 0, func(js.Call) js.Value {
 		var kinds []string
+		if timers.Firing(rt) {
+			kinds = append(kinds, "Timeout")
+		}
 		for resource := range rt.Loop.Resources() {
 			kinds = append(kinds, resource.Kind)
 		}
@@ -145,7 +150,11 @@ func (m *Module) defineIdentity() {
 	m.Value("execPath", js.Str(rt.ExecPath))
 	m.Value("debugPort", js.Int(9229))
 	m.Lazy("allowedNodeEnvironmentFlags", m.allowedFlags)
-	m.Getter("sourceMapsEnabled", func(js.Call) js.Value { return js.Bool(rt.Flags.EnableSourceMaps) })
+	m.Getter("sourceMapsEnabled", func(js.Call) js.Value { return js.Bool(rt.Loader().FollowsSourceMaps()) })
+	m.function("setSourceMapsEnabled", 1, func(c js.Call) js.Value {
+		rt.Loader().FollowSourceMaps(rt.CheckBool(c.Argument(0), "enabled"))
+		return js.Undefined
+	})
 	fixed.Lazy("config", func() js.Value {
 		variables := m.record(field{"host_arch", js.Str(Arch())}, field{"target_arch", js.Str(Arch())}, field{"asan", js.Int(0)},
 			field{"node_shared", js.False}, field{"node_use_openssl", js.True}, field{"v8_enable_inspector", js.Int(0)},

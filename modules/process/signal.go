@@ -1,6 +1,7 @@
 package process
 
 import (
+	"os"
 	"strings"
 	"syscall"
 
@@ -26,7 +27,14 @@ func SignalNumber(name string) syscall.Signal {
 
 func (m *Module) defineSignals() {
 	m.function("kill", 2, m.kill)
+	// A signal is caught for as long as it has a listener.
+	caught := map[string]*loop.Signal{}
 	m.function("_kill", 2, func(c js.Call) js.Value {
+		// Go hands a signal over some time after it has come, which may be after the loop has ended.
+		if own := caught[unix.SignalName(syscall.Signal(c.Argument(1).ToInteger()))]; own != nil && c.Argument(0).ToInteger() == int64(os.Getpid()) {
+			own.Raise()
+			return js.Int(0)
+		}
 		if errno, failed := unix.Kill(int(c.Argument(0).ToInteger()), syscall.Signal(c.Argument(1).ToInteger())).(syscall.Errno); failed { //nolint:errorlint // never wrapped
 			return js.Int(-int(errno))
 		}
@@ -35,8 +43,6 @@ func (m *Module) defineSignals() {
 	if !m.rt.OwnsProcess {
 		return
 	}
-	// A signal is caught for as long as it has a listener.
-	caught := map[string]*loop.Signal{}
 	m.events.On(m.Object, "newListener", m.events.Listener(func(c js.Call) {
 		if name := c.Argument(0).String(); caught[name] == nil && SignalNumber(name) != 0 {
 			caught[name] = m.catch(name)

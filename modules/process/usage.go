@@ -27,6 +27,7 @@ func (m *Module) defineUsage() {
 	m.Lazy("hrtime", m.newHrtime)
 	m.function("uptime", 0, func(js.Call) js.Value { return js.Num(rt.Loop.Elapsed().Seconds()) })
 	m.function("cpuUsage", 1, m.cpuUsage)
+	m.function("threadCpuUsage", 1, m.cpuUsage) // a runtime moves between threads, so it has no figure of its own
 	m.function("resourceUsage", 0, func(js.Call) js.Value {
 		u := usage()
 		return m.record(

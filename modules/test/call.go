@@ -37,6 +37,7 @@ func (t *test) runSetup() bool {
 		t.runHooks(hooks, "before", func() {
 			if t.inSetup = false; t.err != nil && t.kind != "root" {
 				t.interrupt()
+				return
 			}
 			t.advance()
 		})

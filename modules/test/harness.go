@@ -97,10 +97,8 @@ func (h *harness) tearDown(done func()) {
 // claim makes an uncaught error the failure of the test that caused it.
 func (h *harness) claim(thrown js.Value) bool {
 	t := h.running()
-	if t == nil || t.kind == "root" { // the context of a rejection is not known: suspect the innermost running test
-		for t = h.root; t.active > 0; {
-			t = t.children[t.started-1]
-		}
+	if t == nil {
+		t = h.root
 	}
 	if t == h.root && t.started == 0 {
 		return false // the file itself has failed

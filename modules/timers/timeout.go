@@ -115,9 +115,9 @@ func (t *Timeout) fire() {
 	if t.repeat {
 		began = rt.Loop.Now()
 	}
-	t.running = true
+	t.running, t.module.firing = true, t
 	defer func() {
-		t.running = false
+		t.running, t.module.firing = false, nil
 		if t.repeat && t.delay >= 0 {
 			t.StartFrom(rt.Loop, began, int64(t.delay), t)
 		} else if !t.Active() {
@@ -189,4 +189,10 @@ func (m *Module) argsArray(args []js.Value) js.Value {
 		return js.Undefined
 	}
 	return m.rt.NewArray(append([]js.Value(nil), args...)...)
+}
+
+// Firing reports whether a referenced timeout is in its callback, when it is off the loop's lists but not over.
+func Firing(rt *runtime.Runtime) bool {
+	t := Of(rt).firing
+	return t != nil && t.HasRef() && !t.destroyed() && !t.Active()
 }

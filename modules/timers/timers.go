@@ -14,6 +14,7 @@ type Module struct {
 	timeout, immediate *bind.Class
 	// byID holds the timeouts that have been turned into numbers, until they end.
 	byID                      map[string]*Timeout
+	firing                    *Timeout
 	lastID                    int
 	warnedNegative, warnedNaN bool
 }

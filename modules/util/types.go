@@ -54,6 +54,4 @@ func TypesExports(rt *runtime.Runtime) js.Value {
 	return exports.Object
 }
 
-func isShared(v js.Value) bool {
-	return js.BrandOf(v) == js.BrandArrayBuffer && js.Get(js.AsObject(v), js.SymToStringTag).String() == "SharedArrayBuffer"
-}
+func isShared(v js.Value) bool { return js.SharedOf(v) != nil }

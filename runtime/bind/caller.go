@@ -6,5 +6,5 @@ import "strings"
 // deprecation warnings from users who could not act on them.
 func (r *Realm) CalledByPackage() bool {
 	caller := r.Frames(1)
-	return len(caller) > 0 && strings.Contains(caller[0].File, "/node_modules/")
+	return len(caller) > 0 && strings.Contains(strings.ReplaceAll(caller[0].File, `\`, "/"), "/node_modules/")
 }

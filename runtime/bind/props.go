@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"strings"
 
 	js "github.com/gonode/gonode/runtime/engine"
@@ -38,7 +39,15 @@ func (p Props) Lazy(name string, create func() js.Value) {
 
 // Method adds a function, and returns it.
 func (p Props) Method(name string, length int, f js.Func) *js.Object {
-	fn := p.realm.NewFunction(name, length, f)
+	var construct func([]js.Value, *js.Object) *js.Object
+	if p.attributes&js.Enumerable != 0 { // Node writes these as plain functions, and scripts do say new http.createServer()
+		r := p.realm
+		construct = func(args []js.Value, newTarget *js.Object) *js.Object {
+			this := r.Create(js.PrototypeFor(newTarget, r.ObjectPrototype))
+			return cmp.Or(js.AsObject(f(js.Call{This: this, Arguments: args})), this)
+		}
+	}
+	fn := p.realm.NewConstructor(name, length, f, construct)
 	p.Value(name, fn)
 	return fn
 }

@@ -152,7 +152,10 @@ func Own[K AnyKey](o *Object, key K) (Property, bool) {
 	} else {
 		stored = getOwnStr.on(i)(i.data, k.name)
 	}
-	return propertyOf(stored), stored != nil
+	if stored == nil {
+		return Property{}, false
+	}
+	return propertyOf(stored), true
 }
 
 // HasOwn returns Object.hasOwn(o, key).

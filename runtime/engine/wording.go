@@ -16,6 +16,8 @@ var wordings = [...][2]string{
 	{"toFixed() precision must be between 0 and 100", "toFixed() digits argument must be between 0 and 100"},
 	{"toPrecision() precision must be between 1 and 100", "toPrecision() argument must be between 1 and 100"},
 	{"toString() radix argument must be between 2 and 36", "toString() radix must be between 2 and 36"},
+	{"'ownKeys' on proxy: trap result did not include non-configurable *", "'ownKeys' on proxy: trap result did not include *"},
+	{"Cannot delete property *", "Cannot delete property *"},
 	{"Value is not callable: *", "* is not a function"},
 	{"Not a function: *", "* is not a function"},
 	{"Value is not an object: *", "* is not an object"},
@@ -39,7 +41,7 @@ func rewordedAnywhere(text string) string {
 		before, after, variable := strings.Cut(pair[0], "*")
 		middle, begins := strings.CutPrefix(text, before)
 		if middle, ends := strings.CutSuffix(middle, after); begins && ends && (variable || middle == "") {
-			return strings.Replace(pair[1], "*", strings.Replace(middle, "[object Object]", "#<Object>", 1), 1)
+			return strings.Replace(pair[1], "*", strings.NewReplacer("[object Object]", "#<Object>", "[object process]", "#<process>").Replace(middle), 1)
 		}
 	}
 	return ""

@@ -40,7 +40,9 @@ func (p *printer) errorText(s *subject) string {
 		}
 	}
 	start := strings.Index(stack[headerEnd:], frameStart)
-	if start < 0 {
+	if start < 0 && p.fatal && len(p.path) == 0 {
+		return stack
+	} else if start < 0 {
 		return p.indented("[" + stack + "]")
 	}
 	header, frames := stack[:headerEnd+start+1], strings.Split(stack[headerEnd+start+1:], "\n")

@@ -17,8 +17,9 @@ import (
 const (
 	// maxNesting stands in for the stack overflow that stops Node on a very deep value.
 	maxNesting = 1024
-	// maxLevelSize stops the descent when shared objects make the text grow exponentially.
+	// The descent stops when shared objects have made this much text on one level, or on all together.
 	maxLevelSize = 1 << 27
+	maxTotalSize = 1 << 31
 )
 
 // Value returns util.inspect(v).
@@ -35,7 +36,7 @@ func Depth(r *js.Realm, v js.Value, depth int) string {
 // without its custom inspector.
 func Fatal(r *js.Realm, v js.Value, colors bool) string {
 	o := Defaults(r)
-	o.Depth, o.Colors, o.CustomInspect = max(o.Depth, 5), colors, false
+	o.Depth, o.Colors, o.CustomInspect, o.fatal = max(o.Depth, 5), colors, false, true
 	return o.Inspect(r, v)
 }
 
@@ -49,9 +50,10 @@ func (o Options) Inspect(r *js.Realm, v js.Value) string {
 func Labelled(r *js.Realm, c js.Call, name string, fields js.Value) js.Value {
 	options := Defaults(r).With(c.Argument(1))
 	if depth := c.Argument(0); js.IsNumber(depth) {
-		if options.Depth = depth.ToFloat(); options.Depth < 0 {
+		if depth.ToFloat() < 0 {
 			return c.This
 		}
+		options.Depth = max(options.Depth-1, 0)
 	}
 	return js.Str(name + " " + options.Inspect(r, fields))
 }
@@ -68,6 +70,7 @@ type printer struct {
 	lastLevel int // of the object most lately opened
 	nesting   int
 	sizes     map[int]int // how much text the large objects of each level have made
+	totalSize int
 	pathRoom  [4]*js.Object
 }
 
@@ -250,7 +253,8 @@ func (p *printer) account(level, size int) {
 	if p.sizes == nil {
 		p.sizes = map[int]int{}
 	}
-	if p.sizes[level] += size; p.sizes[level] > maxLevelSize {
+	p.totalSize += size
+	if p.sizes[level] += size; p.sizes[level] > maxLevelSize || p.totalSize > maxTotalSize {
 		p.Depth = math.Inf(-1)
 	}
 }

@@ -23,6 +23,7 @@ type Options struct {
 	NumericSeparator, Sorted                              bool
 	Getters                                               string // which to run: "", "get", "set" or "all"
 
+	fatal   bool       // an error with no frames goes without brackets, since on Node it would have had some of Node's own
 	compare js.Value   // orders entries in place of Sorted's own order
 	stylize js.Value   // a script's own way to colour
 	extra   *js.Object // holds options that only custom functions know

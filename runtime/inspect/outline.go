@@ -215,6 +215,9 @@ func (p *printer) outlineBuiltin(s *subject) {
 		s.bare = s.base
 	case s.brand == js.BrandBoxed:
 		p.outlineBoxed(s)
+	case s.tag == "URL" && js.IsString(attempt(p, s.o, "href")):
+		s.base = js.ToString(js.Get(s.o, "href"))
+		s.brand, s.bare = js.BrandObject, s.base
 	case IsNamespace(s.o):
 		s.open, s.namespace = s.title("Module", "")+"{", true
 	default:

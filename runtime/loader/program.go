@@ -106,7 +106,7 @@ func (l *Loader) ExposeModule(name string) {
 
 func (l *Loader) exposeBuiltins() {
 	for _, builtin := range l.builtins {
-		if !strings.ContainsAny(builtin, ":/") && builtin[0] != '_' && builtin != "module" && !js.Has(l.Global, builtin) {
+		if !strings.ContainsAny(builtin, ":/") && builtin[0] != '_' && builtin != "module" && (builtin == "crypto" || !js.Has(l.Global, builtin)) {
 			l.On(l.Global).With(js.Hidden).Lazy(builtin, func() js.Value { return l.host.Builtin(builtin) })
 		}
 	}

@@ -84,6 +84,8 @@ func readSequence(s string) (Key, int) {
 	final, size := utf8.DecodeRuneInString(s[n:])
 	if strings.ContainsRune("~^$", final) {
 		code += number
+	} else if len(number) > 1 { // which is no key, but such as a colour
+		code, modifiers = code+strings.TrimPrefix(s[:n], code), ""
 	} else if modifiers == "" {
 		modifiers = number
 	}
