@@ -46,6 +46,7 @@ import (
 	"github.com/gonode/gonode/modules/v8"
 	"github.com/gonode/gonode/modules/vm"
 	"github.com/gonode/gonode/modules/wasm"
+	"github.com/gonode/gonode/modules/websocket"
 	"github.com/gonode/gonode/modules/webstream"
 	"github.com/gonode/gonode/modules/worker"
 	"github.com/gonode/gonode/modules/zlib"
@@ -89,11 +90,12 @@ func All() []runtime.Builtin {
 		{Name: "internal/navigator", Load: os.NavigatorExports, Globals: []string{"Navigator", "navigator"}},
 		{Name: "internal/wasm", Load: wasm.Exports, Global: "WebAssembly"},
 		{Name: "internal/web_adapters", Load: webstream.AdapterExports},
+		{Name: "internal/websocket", Load: websocket.Exports, Globals: []string{"CloseEvent", "WebSocket"}},
 		{Name: "node:test", Load: test.Exports},
 		{Name: "node:test/reporters", Load: reporters.Exports},
 		{Name: "os", Load: os.Exports},
 		{Name: "module", Load: module.Exports},
-		{Name: "internal/fetch", Load: fetch.Exports, Globals: []string{"fetch"}},
+		{Name: "internal/fetch", Load: fetch.Exports, Globals: []string{"fetch", "FormData", "Headers", "Request", "Response"}},
 		{Name: "internal/fork", Load: child.ForkExports},
 		{Name: "internal/stdio", Load: stdio.Exports},
 		{Name: "internal/webcrypto", Load: crypto.WebExports, Globals: []string{"crypto", "Crypto", "CryptoKey", "SubtleCrypto"}},

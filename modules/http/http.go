@@ -121,15 +121,18 @@ func DefineRequestFunctions(rt *runtime.Runtime, exports bind.Props, request fun
 
 func (m *Module) defaultAgent() js.Value {
 	if m.globalAgent == nil {
-		m.globalAgent = m.NewGlobalAgent(m.Agent)
+		m.globalAgent = m.NewSharedAgent(m.Agent.Constructor, GlobalIdleTimeout)
 	}
 	return m.globalAgent
 }
 
-// NewGlobalAgent returns an agent of a class, set up as the global ones are.
-func (m *Module) NewGlobalAgent(class *bind.Class) *js.Object {
-	options := m.rt.Record(js.NewShape("keepAlive", "scheduling", "timeout"), js.True, js.Str("lifo"), js.Int(5000))
-	return m.rt.Construct(class.Constructor, options)
+// GlobalIdleTimeout is how many milliseconds the global agents keep a socket that has no request.
+const GlobalIdleTimeout = 5000
+
+// NewSharedAgent returns an agent of a class, set up as the global ones are.
+func (m *Module) NewSharedAgent(class js.Value, idleTimeout int) *js.Object {
+	options := m.rt.Record(js.NewShape("keepAlive", "scheduling", "timeout"), js.True, js.Str("lifo"), js.Int(idleTimeout))
+	return m.rt.Construct(class, options)
 }
 
 // InvalidToken returns ERR_INVALID_HTTP_TOKEN.

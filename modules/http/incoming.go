@@ -1,6 +1,7 @@
 package http
 
 import (
+	"iter"
 	"strconv"
 
 	"github.com/gonode/gonode/modules/events"
@@ -134,6 +135,18 @@ func (in *incoming) header(name string) (string, bool) {
 		return v.String(), v != js.Undefined
 	}
 	return in.head.find(name)
+}
+
+// Fields goes through the headers of an IncomingMessage as they came, with one byte for each character.
+func Fields(message *js.Object) iter.Seq2[string, string] {
+	head := &js.State[*incoming](message).head
+	return func(yield func(name, value string) bool) {
+		for _, f := range head.fields {
+			if !yield(f.Name.In(head.text), f.Value.In(head.text)) {
+				return
+			}
+		}
+	}
 }
 
 func (m *Module) defineIncoming() {

@@ -25,7 +25,7 @@ func Exports(rt *runtime.Runtime) js.Value {
 	m, exports := &module{rt, events.Of(rt), http.Of(rt)}, rt.NewExports()
 	agent, server := m.agentClass(), m.serverClass()
 	exports.Value("Agent", agent.Constructor)
-	exports.Lazy("globalAgent", func() js.Value { return m.http.NewGlobalAgent(agent) })
+	exports.Lazy("globalAgent", func() js.Value { return m.http.NewSharedAgent(agent.Constructor, http.GlobalIdleTimeout) })
 	exports.Value("Server", server.Constructor)
 	exports.Method("createServer", 2, func(c js.Call) js.Value { return rt.Construct(server.Constructor, c.Argument(0), c.Argument(1)) })
 	http.DefineRequestFunctions(rt, exports, func(c js.Call) *js.Object { return m.http.NewRequest(c, js.Get(exports.Object, "globalAgent")) })

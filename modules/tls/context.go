@@ -6,7 +6,7 @@ import (
 	"crypto"
 	"crypto/tls"
 	"crypto/x509"
-	"encoding/pem"
+	"errors"
 	"math"
 	"slices"
 	"strings"
@@ -14,6 +14,8 @@ import (
 	"software.sslmate.com/src/go-pkcs12"
 
 	"github.com/gonode/gonode/modules/crypto/certificate"
+	"github.com/gonode/gonode/modules/crypto/keys"
+	"github.com/gonode/gonode/modules/crypto/ossl"
 	"github.com/gonode/gonode/modules/net"
 	"github.com/gonode/gonode/modules/tls/channel"
 	"github.com/gonode/gonode/runtime/bind"
@@ -273,32 +275,19 @@ func (m *Module) readIdentities(c *context, options *js.Object) {
 }
 
 func (m *Module) readKey(text []byte, passphrase js.Value) crypto.Signer {
-	rt := m.rt
-	for block, rest := pem.Decode(text); block != nil; block, rest = pem.Decode(rest) {
-		var key crypto.PrivateKey
-		switch {
-		case !strings.HasSuffix(block.Type, "PRIVATE KEY"):
-			continue
-		case block.Type == "ENCRYPTED PRIVATE KEY" || block.Headers["DEK-Info"] != "":
-			object := rt.Invoke(rt.Require("crypto"), "createPrivateKey", rt.Record(js.NewShape("key", "passphrase"), rt.NewBuffer(text), passphrase))
-			block.Bytes, _ = js.Bytes(rt.Invoke(js.AsObject(object), "export", rt.Record(js.NewShape("type", "format"), js.Str("pkcs8"), js.Str("der"))))
-			fallthrough
-		case block.Type == "PRIVATE KEY":
-			key, _ = x509.ParsePKCS8PrivateKey(block.Bytes)
-		case block.Type == "RSA PRIVATE KEY":
-			if parsed, err := x509.ParsePKCS1PrivateKey(block.Bytes); err == nil {
-				key = parsed
-			}
-		default:
-			if parsed, err := x509.ParseECPrivateKey(block.Bytes); err == nil {
-				key = parsed
-			}
-		}
-		if signer, ok := key.(crypto.Signer); ok {
-			return signer
-		}
+	var native crypto.PrivateKey
+	key, err := keys.ParsePrivate(text, []byte(passphrase.String()))
+	if err == nil {
+		native, err = keys.GoPrivate(key)
 	}
-	panic(m.libraryError("ERR_OSSL_", "DECODER routines", "unsupported", ""))
+	if known, ok := errors.AsType[ossl.Error](err); ok {
+		panic(m.rt.PlainError(known.Class, known.Code, known.Message))
+	}
+	signer, ok := native.(crypto.Signer)
+	if !ok {
+		panic(m.rt.Unsupported("This kind of key for TLS"))
+	}
+	return signer
 }
 
 func (m *Module) addIdentity(c *context, key crypto.Signer, chains [][]*x509.Certificate) {

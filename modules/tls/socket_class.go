@@ -9,8 +9,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gonode/gonode/modules/crypto"
 	"github.com/gonode/gonode/modules/tls/channel"
-	"github.com/gonode/gonode/modules/tls/legacycert"
 	"github.com/gonode/gonode/runtime/bind"
 	js "github.com/gonode/gonode/runtime/engine"
 )
@@ -37,8 +37,17 @@ func (m *Module) x509Object(chain []*x509.Certificate) js.Value {
 	if len(chain) == 0 || chain[0] == nil {
 		return js.Undefined
 	}
-	o := m.rt.Construct(js.Get(m.rt.Require("crypto"), "X509Certificate"), m.rt.NewBuffer(bytes.Clone(chain[0].Raw)))
-	js.Define(o, "issuerCertificate", m.x509Object(chain[1:]), js.Configurable)
+	return crypto.NewCertificate(m.rt, chain[0], chain[1:]...)
+}
+
+// describeChain describes the first certificate, and links each to its issuer. A root is its own issuer.
+func (m *Module) describeChain(chain []*x509.Certificate) *js.Object {
+	o := crypto.LegacyCertificate(m.rt, chain[0])
+	if len(chain) > 1 {
+		js.Put(o, "issuerCertificate", m.describeChain(chain[1:]))
+	} else if bytes.Equal(chain[0].RawIssuer, chain[0].RawSubject) {
+		js.Put(o, "issuerCertificate", o)
+	}
 	return o
 }
 
@@ -136,7 +145,7 @@ func (m *Module) defineQueries(methods bind.Methods[*socket]) {
 		if s.own() == nil {
 			return rt.NewObject()
 		}
-		return legacycert.Object(rt, s.own())
+		return crypto.LegacyCertificate(rt, s.own())
 	})
 	methods.Method("getPeerX509Certificate", 0, func(s *socket, _ js.Call) js.Value { return m.x509Object(s.state().PeerCertificates) })
 	methods.Method("getX509Certificate", 0, func(s *socket, _ js.Call) js.Value { return m.x509Object([]*x509.Certificate{s.own()}) })
@@ -171,7 +180,7 @@ func (s *socket) peerCertificate(detailed bool) js.Value {
 	case len(s.chain) == 0:
 		return s.m.rt.NewObject()
 	case detailed:
-		return legacycert.Chain(s.m.rt, s.chain)
+		return s.m.describeChain(s.chain)
 	}
-	return legacycert.Object(s.m.rt, s.chain[0])
+	return crypto.LegacyCertificate(s.m.rt, s.chain[0])
 }
