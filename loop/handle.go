@@ -8,7 +8,7 @@ type Handle struct {
 	// Kind is Node's name for the resource, such as "TCPSocketWrap".
 	Kind string
 	// Origin is where the handle was made, if the loop has an Observer.
-	Origin Origin
+	Origin *Origin
 
 	loop    *Loop
 	link    link[Handle]
@@ -74,7 +74,7 @@ type Request struct {
 	// Kind is Node's name for the resource, such as "FSReqCallback".
 	Kind string
 	// Origin is where the request was made, if the loop has an Observer.
-	Origin Origin
+	Origin *Origin
 
 	loop *Loop
 	link link[Request]
@@ -101,7 +101,7 @@ func (r *Request) End() {
 // A Resource describes a request, handle, timer or immediate that is referenced.
 type Resource struct {
 	Kind   string
-	Origin Origin
+	Origin *Origin
 	// Idle marks a handle that is open but waits for nothing, and so does not keep the loop alive.
 	Idle bool
 }

@@ -6,7 +6,7 @@ type Immediate struct {
 	owner    *immediates
 	callback Callback
 	batch    uint32
-	origin   Origin
+	origin   *Origin
 	unref    bool
 }
 
@@ -21,7 +21,7 @@ type immediates struct {
 func (i *Immediate) Start(l *Loop, callback Callback) {
 	i.Stop()
 	is := &l.immediates
-	i.owner, i.callback, i.batch, i.origin = is, callback, is.batch, l.origin()
+	i.owner, i.callback, i.batch, i.origin = is, callback, is.batch, l.armed(0)
 	is.queue.push(&i.link, i)
 	if !i.unref {
 		is.referenced++

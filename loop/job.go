@@ -7,6 +7,8 @@ type Job struct {
 	Request
 	// Thread is the pool thread that ran the job.
 	Thread int
+	// Waited says that no thread was free when the job came.
+	Waited bool
 	// Queued, Started and Finished are readings of Loop.Elapsed, taken only for an Observer.
 	Queued, Started, Finished time.Duration
 
@@ -18,14 +20,14 @@ type Job struct {
 // are delivered in the order that they finish. kind is Node's name for the request.
 func (l *Loop) Work(kind string, work, done func()) *Job {
 	job := l.newJob(kind, work, done)
-	l.pool.Submit(job)
+	job.Waited = !l.pool.Submit(job)
 	return job
 }
 
 // SlowWork is Work for what may wait on the network, such as a name look-up.
 func (l *Loop) SlowWork(kind string, work, done func()) *Job {
 	job := l.newJob(kind, work, done)
-	l.pool.SubmitSlow(job)
+	job.Waited = !l.pool.SubmitSlow(job)
 	return job
 }
 

@@ -6,6 +6,7 @@ package loop
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	"github.com/gonode/gonode/threadpool"
@@ -45,6 +46,7 @@ type Loop struct {
 	timers     timers
 	io         watchers
 	inbox      inbox
+	catching   [maxSignal + 1]atomic.Int32
 	readBuffer []byte // shared by all reads, as each is handed on before the next
 }
 

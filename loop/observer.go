@@ -42,8 +42,22 @@ func (r WaitReason) String() string {
 // Forever is the timeout of a poll that waits without limit.
 const Forever time.Duration = -1
 
-// An Origin is an Observer's own number for the place where something was scheduled. 0 is unknown.
-type Origin uint32
+// A Site is a place in a program. Lines and columns count from 1.
+type Site struct {
+	Function, File string
+	Line, Column   int
+	// Source is all the text of the file, if that is at hand.
+	Source string
+}
+
+// An Origin says how something came to be scheduled. An Observer makes it, and the loop only keeps it.
+type Origin struct {
+	Site *Site
+	// By is the Observer's number for the callback that was running.
+	By uint64
+	// At is when, and LastRan is when the latest of its callbacks ended, by the Observer's clock.
+	At, LastRan time.Duration
+}
 
 // An Observer is told what a loop does, on the loop's goroutine. It must change nothing.
 type Observer interface {
@@ -52,7 +66,9 @@ type Observer interface {
 	// Polled follows a poll's wait, before its callbacks.
 	Polled(timeout time.Duration, reason WaitReason)
 	// Origin names the place that is scheduling something now.
-	Origin() Origin
+	Origin() *Origin
+	// Armed follows the start of a timer, or of an immediate, for which it is given 0.
+	Armed(origin *Origin, milliseconds int64)
 	// JobDelivered comes just before a pool job's callback.
 	JobDelivered(job *Job)
 }
@@ -73,9 +89,17 @@ func (l *Loop) enter(phase Phase) {
 	}
 }
 
-func (l *Loop) origin() Origin {
+func (l *Loop) origin() *Origin {
 	if l.Observer == nil {
-		return 0
+		return nil
 	}
 	return l.Observer.Origin()
+}
+
+func (l *Loop) armed(milliseconds int64) *Origin {
+	origin := l.origin()
+	if origin != nil {
+		l.Observer.Armed(origin, milliseconds)
+	}
+	return origin
 }

@@ -16,7 +16,7 @@ type Timer struct {
 	list     *timerList // the one that it is in, or was in when it came due
 	callback Callback
 	start    int64
-	origin   Origin
+	origin   *Origin
 	unref    bool
 }
 
@@ -51,8 +51,8 @@ func (t *Timer) StartFrom(l *Loop, start, milliseconds int64, callback Callback)
 		t.Stop()
 	}
 	t.leaveList()
-	if t.origin == 0 {
-		t.origin = l.origin()
+	if t.origin == nil {
+		t.origin = l.armed(duration)
 	}
 	t.list, t.callback, t.start = ts.listFor(duration, start), callback, start
 	t.list.push(&t.link, t)

@@ -5,6 +5,7 @@ import (
 	"runtime/debug"
 
 	"github.com/gonode/gonode/loop"
+	"github.com/gonode/gonode/loop/trace"
 	js "github.com/gonode/gonode/runtime/engine"
 )
 
@@ -12,7 +13,7 @@ import (
 // and, when tracing, its place. The zero value inherits nothing.
 type Cause struct {
 	context *js.Context
-	origin  loop.Origin
+	origin  *loop.Origin
 }
 
 // Capture returns the cause of a callback that is being scheduled now.
@@ -24,20 +25,6 @@ func (rt *Runtime) Capture() Cause {
 	return cause
 }
 
-// A Tracer is told what runs. It must change nothing.
-type Tracer interface {
-	// Origin names the place that is scheduling something now.
-	Origin() loop.Origin
-	// Begin and End surround a callback or a tick. Ticks and promise jobs are nested in the callback
-	// after which they run.
-	Begin(kind string, origin loop.Origin)
-	End()
-	// Printed is given the program's output.
-	Printed(text []byte)
-	// Ending is told that the program is about to end, and why.
-	Ending(why string)
-}
-
 // Callback is the one door from the loop into JavaScript. It runs f in the context of its cause,
 // treats what f throws as an uncaught exception, and then runs the ticks and promise jobs. kind
 // names the callback in traces, such as "Timeout" or "socket read".
@@ -46,7 +33,7 @@ type Tracer interface {
 // jobs to the next one, and so does a callback that is nested in another.
 func (rt *Runtime) Callback(kind string, cause Cause, f func()) bool {
 	if rt.Tracer != nil {
-		rt.Tracer.Begin(kind, cause.origin)
+		rt.Tracer.Begin(trace.Callback, kind, cause.origin)
 	}
 	outer := rt.SetContext(cause.context)
 	rt.depth++

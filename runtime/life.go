@@ -105,6 +105,10 @@ func (rt *Runtime) Terminate(code int) {
 func (rt *Runtime) OnClose(cleanup func()) { rt.cleanups = append(rt.cleanups, cleanup) }
 
 func (rt *Runtime) close() {
+	if rt.Tracer != nil {
+		rt.Tracer.Close()
+		rt.Tracer = nil
+	}
 	for _, cleanup := range slices.Backward(rt.cleanups) {
 		cleanup()
 	}

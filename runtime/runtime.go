@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	"github.com/gonode/gonode/loop"
+	"github.com/gonode/gonode/loop/trace"
 	"github.com/gonode/gonode/runtime/bind"
 	js "github.com/gonode/gonode/runtime/engine"
 	"github.com/gonode/gonode/runtime/inspect"
@@ -43,6 +44,8 @@ type Options struct {
 	OwnsProcess bool
 	// ThreadID is 0, except in a worker.
 	ThreadID int
+	// Recording, if set, records the loop, and those of its workers.
+	Recording *trace.Recording
 	// OnFatal, if set, is given an uncaught error in place of the report on standard error.
 	OnFatal func(thrown js.Value)
 	// OnThreads, if set, is told when a worker starts (+1) and ends (-1), from any goroutine.
@@ -83,8 +86,8 @@ type Runtime struct {
 	Loop *loop.Loop
 	// Stdout and Stderr wrap the writers of the same names in Options.
 	Stdout, Stderr Output
-	// Tracer, if set before Run, is told of every callback.
-	Tracer Tracer
+	// Tracer is nil unless the runtime is being recorded.
+	Tracer *trace.Recorder
 
 	// ExitCode is process.exitCode: an integer, or undefined.
 	ExitCode js.Value
@@ -118,6 +121,9 @@ func New(options Options) *Runtime {
 	rt.TrackRejections(rt.trackRejection)
 	inspect.SetWorkingDirectory(rt.JS(), rt.Dir.Get)
 	rt.defineGlobals()
+	if rt.Recording != nil {
+		rt.startTracing()
+	}
 	return rt
 }
 

@@ -1,6 +1,9 @@
 package runtime
 
-import js "github.com/gonode/gonode/runtime/engine"
+import (
+	"github.com/gonode/gonode/loop/trace"
+	js "github.com/gonode/gonode/runtime/engine"
+)
 
 type tick struct {
 	native func()
@@ -64,7 +67,7 @@ func (rt *Runtime) settle() {
 
 func (rt *Runtime) runTick(t tick) {
 	if rt.Tracer != nil {
-		rt.Tracer.Begin("tick", t.cause.origin)
+		rt.Tracer.Begin(trace.Tick, "tick", t.cause.origin)
 		defer rt.Tracer.End()
 	}
 	rt.SetContext(t.cause.context)
@@ -76,7 +79,15 @@ func (rt *Runtime) runTick(t tick) {
 }
 
 // QueueMicrotask is queueMicrotask for a Go function.
-func (rt *Runtime) QueueMicrotask(f func()) { rt.Enqueue(func() { rt.Guard(f) }) }
+func (rt *Runtime) QueueMicrotask(f func()) {
+	origin := rt.Capture().origin
+	rt.Enqueue(func() {
+		if origin != nil {
+			rt.Tracer.From(origin)
+		}
+		rt.Guard(f)
+	})
+}
 
 func (rt *Runtime) queueMicrotask(c js.Call) js.Value {
 	callback := rt.CheckFunction(c.Argument(0), "callback")

@@ -42,12 +42,13 @@ func New(config Config) *Pool {
 	return &Pool{config: config}
 }
 
-// Submit queues a job behind all that were submitted before it.
-func (p *Pool) Submit(job Job) { p.submit(job, false) }
+// Submit queues a job behind all that were submitted before it, and reports whether a thread took it
+// at once.
+func (p *Pool) Submit(job Job) bool { return p.submit(job, false) }
 
 // SubmitSlow queues a job that may wait on the network, such as a name look-up. Such jobs hold at
 // most half of the threads, so that they cannot starve file operations.
-func (p *Pool) SubmitSlow(job Job) { p.submit(job, true) }
+func (p *Pool) SubmitSlow(job Job) bool { return p.submit(job, true) }
 
 // Cancel takes back a job that has not started, and reports whether it could.
 func (p *Pool) Cancel(job Job) bool {
@@ -63,19 +64,20 @@ func (p *Pool) Size() int {
 	return p.size
 }
 
-func (p *Pool) submit(job Job, slow bool) {
+func (p *Pool) submit(job Job, slow bool) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.size == 0 {
 		p.start()
 	}
 	p.serial++
+	line := &p.waiting
 	if slow {
-		p.waitingSlow.push(entry{job, p.serial, true})
-	} else {
-		p.waiting.push(entry{job, p.serial, false})
+		line = &p.waitingSlow
 	}
+	line.push(entry{job, p.serial, slow})
 	p.dispatch()
+	return line.len() == 0
 }
 
 func (p *Pool) start() {

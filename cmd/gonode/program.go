@@ -29,12 +29,21 @@ func runProgram(env *runtime.Env, line *options.CommandLine) int {
 	if hasScript(line) && !filepath.IsAbs(args[0]) {
 		args[0] = filepath.Join(dir.Get(), args[0])
 	}
-	rt := runtime.New(runtime.Options{
+	settings := runtime.Options{
 		Builtins: modules.All(), Env: env, Dir: dir, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
 		ExecPath: execPath, Args: args, Flags: line.Flags, OwnsProcess: true, OnThreads: threads.add,
 		Pool: threadpool.New(threadpool.Config{Size: env.PoolSize, Grew: func(int) { threads.add(1) }}),
-	})
-	return rt.Run(rt.Program(func(l *loader.Loader) { start(rt, l, line) }))
+	}
+	run := (*runtime.Runtime).Run
+	if line.Has("trace-loop") {
+		t, err := startTracing(line.Get("trace-loop"), dir.Get())
+		if err != nil {
+			return fail(runtime.ExitBadFlag, err)
+		}
+		settings.Recording, run = t.recording, t.run
+	}
+	rt := runtime.New(settings)
+	return run(rt, rt.Program(func(l *loader.Loader) { start(rt, l, line) }))
 }
 
 func hasScript(line *options.CommandLine) bool {

@@ -11,7 +11,7 @@ type jobs struct {
 	tracking            bool
 	stamps, batchStamps []*Context
 
-	around func(job func())
+	tracer JobTracer
 	kept   map[Value]struct{} // see keep
 }
 
@@ -21,8 +21,26 @@ func (r *Realm) Enqueue(job func()) { *r.jobs.queue = append(*r.jobs.queue, job)
 // PendingJobs returns how many promise jobs are waiting.
 func (r *Realm) PendingJobs() int { return len(*r.jobs.queue) + len(r.jobs.batch) - r.jobs.next }
 
-// AroundJobs has each promise job run by calling around, for tracing.
-func (r *Realm) AroundJobs(around func(job func())) { r.jobs.around = around }
+// A JobTracer is told of promise jobs.
+type JobTracer interface {
+	// RunJob must call job.
+	RunJob(job func())
+	// Reaction is called where a script awaits or calls then. The job that comes of it calls the result.
+	Reaction() (began func())
+}
+
+// TraceJobs sets the tracer.
+func (r *Realm) TraceJobs(tracer JobTracer) {
+	r.jobs.tracer = tracer
+	r.trackContexts()
+}
+
+func (r *Realm) trackContexts() {
+	if !r.jobs.tracking {
+		r.jobs.tracking = true
+		r.VM.SetAsyncContextTracker(contextTracker{r})
+	}
+}
 
 // RunJobs runs promise jobs until none is left. If one throws, the rest stay queued.
 func (r *Realm) RunJobs() {
@@ -38,8 +56,8 @@ func (r *Realm) RunJobs() {
 		if j.tracking {
 			r.SetContext(j.takeStamp())
 		}
-		if j.next++; j.around != nil {
-			j.around(job)
+		if j.next++; j.tracer != nil {
+			j.tracer.RunJob(job)
 		} else {
 			job()
 		}
@@ -113,10 +131,7 @@ func (r *Realm) SetContext(c *Context) *Context {
 	j := &r.jobs
 	previous := j.context
 	if c != previous {
-		if !j.tracking {
-			j.tracking = true
-			r.VM.SetAsyncContextTracker(contextTracker{r})
-		}
+		r.trackContexts()
 		j.stamp()
 		j.context = c
 	}
@@ -126,10 +141,25 @@ func (r *Realm) SetContext(c *Context) *Context {
 // contextTracker gives a promise's reaction the context in which it was added, not its job's stamp.
 type contextTracker struct{ r *Realm }
 
-func (t contextTracker) Grab() any { return t.r.Context() }
-func (t contextTracker) Exited()   {}
+type tracedReaction struct {
+	context *Context
+	began   func()
+}
+
+func (t contextTracker) Exited() {}
+
+func (t contextTracker) Grab() any {
+	if tracer := t.r.jobs.tracer; tracer != nil {
+		return tracedReaction{t.r.Context(), tracer.Reaction()}
+	}
+	return t.r.Context()
+}
 
 func (t contextTracker) Resumed(grabbed any) {
+	if traced, ok := grabbed.(tracedReaction); ok {
+		traced.began()
+		grabbed = traced.context
+	}
 	c, _ := grabbed.(*Context)
 	t.r.SetContext(c)
 }

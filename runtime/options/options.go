@@ -59,7 +59,9 @@ func Parse(nodeOptions string, args []string) (*CommandLine, error) {
 		}
 	}
 	line.Args = rest
-	line.ExecArgv = slices.DeleteFunc(slices.Clone(args[:len(args)-len(rest)]), func(arg string) bool { return arg == "--" })
+	line.ExecArgv = slices.DeleteFunc(slices.Clone(args[:len(args)-len(rest)]), func(arg string) bool {
+		return arg == "--" || strings.HasPrefix(arg, "--trace-loop") // a forked child would write over the trace
+	})
 	line.derive()
 	return line, line.check()
 }

@@ -45,6 +45,7 @@ var Table = []Option{
 	{Name: "test-skip-pattern", Value: "pattern"},
 	{Name: "test-timeout", Value: "ms", CommandLineOnly: true},
 	{Name: "test-update-snapshots", CommandLineOnly: true},
+	{Name: "trace-loop", Value: "file", Optional: true, Help: "show the event loop; file ends in .html or .json", CommandLineOnly: true},
 	{Name: "version", Short: "v", Help: "print the version", CommandLineOnly: true},
 	{Name: "help", Short: "h", Help: "print this help", CommandLineOnly: true},
 
