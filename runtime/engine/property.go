@@ -22,14 +22,18 @@ func KeyOf(v Value) Key {
 	return Key{name: nameOf(v)}
 }
 
+// keyOf looks at a pointer to the key, since boxing the key itself would allocate.
 func keyOf[K AnyKey](key K) Key {
-	switch k := any(key).(type) {
-	case string:
-		return Key{name: unistring.NewFromString(k)}
-	case *Symbol:
-		return Key{symbol: k}
+	switch k := any(&key).(type) {
+	case *string:
+		if IsASCII(*k) {
+			return Key{name: name(*k)}
+		}
+		return Key{name: unistring.NewFromString(*k)}
+	case **Symbol:
+		return Key{symbol: *k}
 	}
-	return any(key).(Key)
+	return *any(&key).(*Key)
 }
 
 // Attributes say how a property may be used.
