@@ -91,6 +91,10 @@ func (m *Module) Emit(emitter *js.Object, event string, args ...js.Value) bool {
 	if listeners == js.Undefined && event != "error" {
 		return false
 	}
+	if call := js.Callable(listeners); call != nil && event != "error" && !js.State[capturing](emitter) {
+		call(js.Call{This: emitter, Arguments: args}) // nothing here needs the event's name as a value
+		return true
+	}
 	return m.emit(emitter, js.Str(event), listeners, args)
 }
 

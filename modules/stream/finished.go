@@ -149,13 +149,15 @@ func (w *watcher) closed(js.Value) {
 // isOver reports whether the events to wait for have already gone by.
 func (w *watcher) isOver() bool {
 	s := w.stream
-	if has(js.Get(s, "_writableState"), "errorEmitted") || has(js.Get(s, "_readableState"), "errorEmitted") {
+	reading, writing := js.Get(s, "_readableState"), js.Get(s, "_writableState")
+	switch m := w.m; {
+	case has(writing, "errorEmitted") || has(reading, "errorEmitted"):
 		return !w.awaitsClose
+	case !w.reads && (w.written || m.isWritable(s) == js.False) && (!w.awaitsClose || m.IsReadable(s)) && !has(writing, "pendingcb"),
+		!w.writes && (w.read || m.isReadable(s) == js.False) && (!w.awaitsClose || m.IsWritable(s)):
+		return true
 	}
-	readable, writable := w.m.isReadable(s), w.m.isWritable(s)
-	return !w.reads && (!w.awaitsClose || readable.ToBoolean()) && (w.written || writable == js.False) && !has(js.Get(s, "_writableState"), "pendingcb") ||
-		!w.writes && (!w.awaitsClose || writable.ToBoolean()) && (w.read || readable == js.False) ||
-		has(s, "_readableState") && has(s, "req") && has(s, "aborted")
+	return reading.ToBoolean() && has(s, "req") && has(s, "aborted")
 }
 
 func errorIn(s *js.Object) js.Value {
@@ -174,10 +176,11 @@ func isClosed(s *js.Object) bool {
 }
 
 func willClose(s *js.Object) bool {
-	if !has(s, "_writableState") && !has(s, "_readableState") {
+	state := coalesce(js.Get(s, "_writableState"), js.Get(s, "_readableState"))
+	if !state.ToBoolean() {
 		return js.IsBoolean(js.Get(s, "_sent100")) // a server's response
 	}
-	return inState(s, "autoDestroy").ToBoolean() && inState(s, "emitClose").ToBoolean() && inState(s, "closed") == js.False
+	return has(state, "autoDestroy") && has(state, "emitClose") && get(state, "closed") == js.False
 }
 
 func (m *Module) watchOptions(v js.Value) Watch {

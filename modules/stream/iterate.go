@@ -5,7 +5,7 @@ package stream
 import js "github.com/gonode/gonode/runtime/engine"
 
 func (m *Module) defineIteration() {
-	m.Readable.SymbolMethod(js.SymAsyncIterator, 0, func(c js.Call) js.Value { return m.iterator(c.This.ToObject(m.rt.VM), true) })
+	m.iterate = m.Readable.SymbolMethod(js.SymAsyncIterator, 0, func(c js.Call) js.Value { return m.iterator(c.This.ToObject(m.rt.VM), true) })
 	m.Readable.Method("iterator", 1, func(c js.Call) js.Value {
 		options := m.rt.CheckOptions(c.Argument(0), "options")
 		return m.iterator(c.This.ToObject(m.rt.VM), js.Get(options, "destroyOnReturn") != js.False)
@@ -53,7 +53,7 @@ func (m *Module) iterator(stream *js.Object, destroys bool) *js.Object {
 		stream = m.wrap(stream, m.objectMode())
 	}
 	r := &reader{m: m, stream: stream, destroys: destroys}
-	iterator := m.Generate(Source{Next: r.next, Stop: func(cause js.Value, done Done) { done(r.leave(cause)) }})
+	iterator := m.Generate(Source{Next: r.next, Stop: r.stop})
 	js.Put(iterator, "stream", stream)
 	return iterator
 }
@@ -100,6 +100,13 @@ func (r *reader) wake(js.Value) {
 	}
 }
 
+func (r *reader) stop(cause js.Value, done Done) {
+	if r.listeners != nil {
+		cause = r.leave(cause)
+	}
+	done(cause)
+}
+
 // leave lets go of the stream, and returns the error to end with.
 func (r *reader) leave(cause js.Value) js.Value {
 	err := r.m.Aggregate(r.err, cause)
@@ -114,7 +121,38 @@ func (r *reader) leave(cause js.Value) js.Value {
 
 // From is Readable.from. options may be nil.
 func (m *Module) From(iterable js.Value, options *js.Object) *js.Object {
-	s := m.newFed(m.Readable.New(), iterable, options, m.InitReadable)
+	return m.newFed(m.Readable.New(), iterable, options, m.InitReadable).Object
+}
+
+// fromSource is From for a Source.
+func (m *Module) fromSource(source Source) *js.Object {
+	s := m.InitReadable(m.Readable.New(), m.rt.Record(feedShape, js.True, js.Int(1)))
+	started, over := false, false
+	give := func(value, err js.Value) {
+		switch over = value == nil; {
+		case err != nil:
+			s.Invoke("destroy", err)
+		case over:
+			s.R.Push(js.Null)
+		case value == js.Null:
+			s.Invoke("destroy", m.nullValue())
+		default:
+			s.R.Push(value)
+		}
+	}
+	m.Implement(m.rt.On(s.Object), Hooks{
+		Read: func(*Stream, int) {
+			started = true
+			source.Next(give)
+		},
+		Destroy: func(_ *Stream, cause js.Value, done Done) {
+			if !started || over {
+				done(cause)
+			} else {
+				source.Stop(cause, func(err js.Value) { done(js.Or(err, cause)) })
+			}
+		},
+	})
 	return s.Object
 }
 

@@ -23,7 +23,9 @@ type Module struct {
 	readableState, writableState *bind.Class
 	generator                    *js.Object // the prototype of what Generate returns
 	nothing, flushAfterFinal     *js.Object
+	iterate                      js.Value // Readable.prototype[Symbol.asyncIterator]
 	utf8Encoding, bufferEncoding js.Value
+	marks                        map[string]*js.Symbol
 	byteMark, objectMark         int
 }
 
@@ -40,7 +42,7 @@ func Class(name string) func(*runtime.Runtime) js.Value {
 
 func (m *Module) load(rt *runtime.Runtime) {
 	m.rt, m.events = rt, events.Of(rt)
-	m.byteMark, m.objectMark = 64<<10, 16
+	m.marks, m.byteMark, m.objectMark = map[string]*js.Symbol{}, 64<<10, 16
 	m.utf8Encoding, m.bufferEncoding = js.Str("utf8"), js.Str("buffer")
 	m.nothing = m.events.Listener(func(js.Call) {})
 

@@ -17,7 +17,7 @@ func (m *Module) defineOperators() {
 		}))
 	}
 	streaming := func(name string, f func(js.Call) Source) {
-		add(name, 1, func(c js.Call) js.Value { return m.From(m.Generate(f(c)), nil) })
+		add(name, 1, func(c js.Call) js.Value { return m.fromSource(f(c)) })
 	}
 	promising := func(name string, f func(js.Call, Result)) {
 		add(name, 1, func(c js.Call) js.Value { return m.rt.Async(func(d *js.Deferred) { f(c, Settle(d)) }) })
@@ -152,7 +152,11 @@ func (m *Module) flatten(outer Source) Source {
 		})
 	}
 	return Source{Next: next, Stop: func(cause js.Value, done Done) {
-		inner.Stop(cause, func(js.Value) { outer.Stop(cause, done) })
+		if inner == nil {
+			outer.Stop(cause, done)
+		} else {
+			inner.Stop(cause, func(js.Value) { outer.Stop(cause, done) })
+		}
 	}}
 }
 

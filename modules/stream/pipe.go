@@ -43,8 +43,8 @@ func (r *Readable) pipe(to *js.Object, end bool) {
 	})
 	p.listeners.On(r.Object, "data", p.write)
 	p.listeners.Prepend(to, "error", p.failed)
-	p.listeners.Once(to, "close", unpipe)
-	p.listeners.Once(to, "finish", unpipe)
+	p.listeners.On(to, "close", unpipe)
+	p.listeners.On(to, "finish", unpipe)
 
 	m.events.Emit(to, "pipe", r.Object)
 	if js.Get(to, "writableNeedDrain") == js.True {

@@ -32,7 +32,10 @@ func (m *Module) invokeIfPresent(o *js.Object, method string, args ...js.Value) 
 
 // inState returns a field of the first side that has it.
 func inState(v js.Value, field string) js.Value {
-	return coalesce(get(get(v, "_writableState"), field), get(get(v, "_readableState"), field))
+	if found := get(get(v, "_writableState"), field); !js.IsNullish(found) {
+		return found
+	}
+	return coalesce(get(get(v, "_readableState"), field))
 }
 
 func coalesce(values ...js.Value) js.Value {
@@ -99,7 +102,10 @@ func isServerRequest(v js.Value) bool {
 
 // mark reads one of the registered symbols through which a web stream tells its state.
 func (m *Module) mark(v js.Value, name string) js.Value {
-	return js.Get(js.AsObject(v), m.rt.SymbolFor("nodejs.stream."+name))
+	if m.marks[name] == nil {
+		m.marks[name] = m.rt.SymbolFor("nodejs.stream." + name)
+	}
+	return js.Get(js.AsObject(v), m.marks[name])
 }
 
 // IsDestroyed is stream.isDestroyed.

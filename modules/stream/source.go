@@ -45,6 +45,11 @@ type Source struct {
 
 // Values returns the Source of an iterable of either kind.
 func (m *Module) Values(iterable js.Value) Source {
+	// Between Go and a stream, the iterator's promises and results would serve nobody.
+	if o := js.AsObject(iterable); js.Get(o, js.SymAsyncIterator) == m.iterate && can(o, "read") {
+		r := &reader{m: m, stream: o, destroys: true}
+		return Source{Stop: r.stop, Next: func(give Result) { m.rt.QueueMicrotask(func() { r.next(give) }) }}
+	}
 	var it *js.AsyncIterator
 	return Source{
 		Next: func(give Result) {

@@ -5,6 +5,16 @@ import js "github.com/gonode/gonode/runtime/engine"
 // A valve holds back a write's callback until the readable side has room.
 type valve struct{ held Done }
 
+// A transformer is the state of a Transform. It has one chunk at a time, so its callbacks are made once.
+type transformer struct {
+	*Stream
+	*valve
+	written     Done // the callback of the write that is being transformed
+	before      int  // the readable side's length when that began
+	transformed Done
+	script      *js.Object
+}
+
 func (v *valve) open() {
 	if held := v.held; held != nil {
 		v.held = nil
@@ -19,7 +29,9 @@ func (m *Module) InitTransform(this, options *js.Object) *Stream {
 		// With no room to read ahead, there is none to write ahead unless that is asked for.
 		s.W.HighWaterMark = int(js.Get(options, "writableHighWaterMark").ToInteger())
 	}
-	js.Attach(this, new(valve))
+	t := &transformer{Stream: s, valve: new(valve)}
+	t.transformed = t.finish
+	js.Attach(this, t)
 	adopt(this, options, "transform", "flush")
 	m.rt.Invoke(this, "on", js.Str("prefinish"), m.flushAfterFinal)
 	return s
@@ -31,7 +43,7 @@ func (m *Module) defineTransform() {
 		Transform: func(*Stream, Chunk, Done) { panic(m.NotImplemented("_transform()")) },
 		Write:     (*Stream).transform,
 		Final:     (*Stream).flushTransform,
-		Read:      func(s *Stream, _ int) { s.valve().open() },
+		Read:      func(s *Stream, _ int) { s.transformer().open() },
 	})
 	// A subclass that has its own _final is flushed after it.
 	final := js.Get(m.Transform.Prototype, "_final")
@@ -53,12 +65,12 @@ func (m *Module) defineTransform() {
 	}})
 }
 
-func (s *Stream) valve() *valve {
-	v := js.State[*valve](s.Object)
-	if v == nil || s.R == nil || s.W == nil {
+func (s *Stream) transformer() *transformer {
+	t := js.State[*transformer](s.Object)
+	if t == nil || t.Stream != s {
 		panic(s.rt.InvalidThis("Transform"))
 	}
-	return v
+	return t
 }
 
 func (s *Stream) produce(data js.Value) {
@@ -80,23 +92,34 @@ func (s *Stream) producer(done Done) *js.Object {
 }
 
 func (s *Stream) transform(chunk Chunk, done Done) {
-	v := s.valve()
-	before := s.R.Length
-	transformed := func(err js.Value) {
-		switch r := s.R; {
-		case err == nil && r.Ended:
-			s.rt.NextTick(func() { done(nil) })
-		case err != nil || s.W.Ended || r.Length == before || r.Length < r.HighWaterMark:
-			done(err)
-		default:
-			v.held = done
-		}
+	t := s.transformer()
+	if t.written != nil { // a script's own _write has called this one again before it was done
+		t = &transformer{Stream: s, valve: t.valve}
+		t.transformed = t.finish
 	}
+	t.written, t.before = done, s.R.Length
 	method := js.Get(s.Object, "_transform")
 	if hooks := js.State[*Hooks](method); hooks != nil && hooks.Transform != nil {
-		hooks.Transform(s, chunk, transformed)
-	} else {
-		s.rt.Call(method, s.Object, chunk.Data, chunk.Encoding, s.producer(transformed))
+		hooks.Transform(s, chunk, t.transformed)
+		return
+	}
+	if t.script == nil {
+		t.script = s.producer(t.transformed)
+	}
+	s.rt.Call(method, s.Object, chunk.Data, chunk.Encoding, t.script)
+}
+
+func (t *transformer) finish(err js.Value) {
+	done := t.written
+	switch t.written = nil; {
+	case done == nil:
+		t.Fail(t.m.multipleCallback())
+	case err == nil && t.R.Ended:
+		t.rt.NextTick(func() { done(nil) })
+	case err != nil || t.W.Ended || t.R.Length == t.before || t.R.Length < t.R.HighWaterMark:
+		done(err)
+	default:
+		t.held = done
 	}
 }
 

@@ -2,6 +2,7 @@ package webstream
 
 import (
 	"github.com/gonode/gonode/modules/events"
+	"github.com/gonode/gonode/modules/stream"
 	js "github.com/gonode/gonode/runtime/engine"
 )
 
@@ -20,6 +21,10 @@ type pipe struct {
 	writer *writer
 	result *js.Deferred
 	forget func()
+	// These are methods, bound once.
+	request   ReadRequest
+	done      stream.Done
+	stepLater func()
 	// unwritten counts the chunks that were read and are not yet written. The ending waits for them.
 	unwritten int
 	ending    func()
@@ -46,6 +51,8 @@ func (r *Readable) PipeTo(to *Writable, options PipeOptions) *js.Object {
 	rt := r.m.rt
 	p := &pipe{PipeOptions: options, from: r, to: to, reader: r.NewReader(), writer: to.newWriter(), result: rt.NewPromise()}
 	r.Disturbed = true
+	step := p.step
+	p.request, p.done, p.stepLater = p.forward, p.written, func() { rt.Enqueue(step) }
 	if p.forget = events.OnAbort(rt, p.Signal, p.aborted); events.Aborted(p.Signal) {
 		p.aborted()
 	}
@@ -53,7 +60,7 @@ func (r *Readable) PipeTo(to *Writable, options PipeOptions) *js.Object {
 	rt.Await(p.reader.closed.promise(rt), check, check)
 	rt.Await(p.writer.closed.promise(rt), check, check)
 	if p.check(); !p.stopped {
-		rt.Enqueue(p.step)
+		p.stepLater()
 	}
 	return p.result.Promise
 }
@@ -62,9 +69,9 @@ func (p *pipe) step() {
 	switch ready := &p.writer.ready; {
 	case p.stopped || ready.err != nil:
 	case !ready.settled:
-		p.from.m.rt.Await(ready.promise(p.from.m.rt), func(js.Value) { p.step() }, func(js.Value) {})
+		p.writer.onReady = p.stepLater
 	default:
-		p.reader.Read(p.forward)
+		p.reader.Read(p.request)
 	}
 }
 
@@ -76,7 +83,7 @@ func (p *pipe) forward(chunk js.Value, done bool, _ js.Value) {
 	p.unwritten++
 	p.from.m.rt.Enqueue(func() {
 		if p.writer.stream != nil {
-			p.to.write(chunk, p.written)
+			p.to.write(chunk, p.done)
 			p.step()
 		}
 	})

@@ -115,6 +115,10 @@ func (w *Writable) updateBackpressure() {
 		w.writer.ready = latch{}
 	} else if w.writer != nil {
 		w.writer.ready.settle(nil)
+		if ready := w.writer.onReady; ready != nil {
+			w.writer.onReady = nil
+			ready()
+		}
 	}
 }
 
@@ -234,6 +238,8 @@ type writer struct {
 	m             *Module
 	stream        *Writable // nil once released
 	ready, closed latch
+	// onReady, if set, is called when the stream next has room.
+	onReady func()
 }
 
 func (w *Writable) checkUnlocked() {
