@@ -18,6 +18,7 @@ const (
 	// chunkSize is how much a whole-file operation moves between looks at its context.
 	chunkSize  = 4 << 20
 	maxVectors = 1024
+	smallFile  = 8 << 10
 )
 
 // TooLarge is the error for a file past MaxFileSize. Its value is the file's size.
@@ -99,24 +100,32 @@ func Write(fd int, buffers [][]byte, position int64) (total int, err error) {
 
 // ReadAll reads from a descriptor's position to its end.
 func ReadAll(ctx context.Context, fd int) ([]byte, error) {
+	// Most files are small, and reading on to their end costs less than asking for their size.
+	var start [smallFile]byte
+	for filled := 0; filled < len(start); {
+		n, err := Read(fd, start[filled:], -1)
+		if filled += n; n == 0 {
+			return append(make([]byte, 0, filled), start[:filled]...), err
+		}
+	}
 	var stat unix.Stat_t
 	if err := unix.Fstat(fd, &stat); err != nil {
 		return nil, Fail(err, "fstat")
 	}
 	size := 0 // unknown, for a pipe or a file that the kernel makes up
-	if stat.Mode&unix.S_IFMT == unix.S_IFREG {
+	if stat.Mode&unix.S_IFMT == unix.S_IFREG && stat.Size >= smallFile {
 		size = int(stat.Size)
 	}
 	if size > MaxFileSize {
 		return nil, TooLarge(size)
 	}
-	data := make([]byte, 0, size)
+	data := append(make([]byte, 0, size), start[:]...)
 	for size == 0 || len(data) < size {
 		if len(data) > MaxFileSize {
 			return nil, TooLarge(len(data))
 		}
 		if size == 0 {
-			data = slices.Grow(data, 8192)
+			data = slices.Grow(data, smallFile)
 		}
 		n, err := Read(fd, data[len(data):min(cap(data), len(data)+chunkSize)], -1)
 		if err = cmp.Or(err, ctx.Err()); n == 0 || err != nil {
