@@ -37,8 +37,9 @@ type channel struct {
 	partial []byte
 	unheard [][]js.Value
 	// sent holds the descriptors that the peer has yet to acknowledge.
-	sent   []int
-	writes int
+	sent     []int
+	writes   int
+	accounts map[string]*account
 	// pinned says that the script has called ref or unref.
 	connected, closing, pinned bool
 	closed                     func()
@@ -78,7 +79,7 @@ func ForkExports(rt *runtime.Runtime) js.Value {
 
 func (m *module) openChannel(target *js.Object, pipe *loop.Stream, serialization string) *channel {
 	rt := m.rt
-	ch := &channel{module: m, target: target, pipe: pipe, cause: rt.Capture(), advanced: serialization == "advanced", connected: true}
+	ch := &channel{module: m, target: target, pipe: pipe, cause: rt.Capture(), advanced: serialization == "advanced", connected: true, accounts: map[string]*account{}}
 	control := rt.NewClass(bind.ClassSpec{Name: "Control", Extends: m.events.Class.Constructor})
 	control.Getter("fd", func(js.Call) js.Value { return js.Int(pipe.FD()) })
 	for _, name := range [...]string{"ref", "unref"} {
@@ -224,11 +225,14 @@ func commandOf(message js.Value) string {
 }
 
 func (ch *channel) receive(message js.Value) {
-	switch commandOf(message) {
+	switch command := commandOf(message); command {
 	case "NODE_HANDLE":
 		ch.receiveHandle(js.AsObject(message))
 	case "NODE_HANDLE_ACK", "NODE_HANDLE_NACK":
 		ch.acknowledged()
+	case "NODE_SOCKET_GET_COUNT", "NODE_SOCKET_COUNT", "NODE_SOCKET_NOTIFY_CLOSE", "NODE_SOCKET_ALL_CLOSED":
+		a, _ := ch.account(js.Get(js.AsObject(message), "key").String())
+		a.hear(command, js.AsObject(message))
 	default:
 		ch.announce(message, js.Undefined)
 	}
@@ -270,6 +274,9 @@ func (ch *channel) closeIfIdle() {
 	js.Set(ch.target, "channel", js.Null)
 	ch.rt.NextTick(func() {
 		ch.pipe.Close(nil)
+		for _, a := range ch.accounts {
+			a.settle()
+		}
 		if ch.events.Emit(ch.target, "disconnect"); ch.closed != nil {
 			ch.closed()
 		}

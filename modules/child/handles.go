@@ -47,6 +47,10 @@ func (ch *channel) sendHandle(message, handle js.Value, keepOpen bool, done stre
 	if class == "dgram.Socket" {
 		js.Put(envelope, "dgramType", js.Get(js.AsObject(handle), "type"))
 	}
+	socket := net.SocketOf(handle)
+	if socket != nil && socket.CountedBy() != nil {
+		js.Put(envelope, "key", ch.lend(socket.CountedBy()))
+	}
 	data := ch.encode(envelope)
 	// A copy stays valid even if the script closes the original before the message leaves.
 	fd, err := unix.FcntlInt(uintptr(fd), unix.F_DUPFD_CLOEXEC, 0)
@@ -54,7 +58,7 @@ func (ch *channel) sendHandle(message, handle js.Value, keepOpen bool, done stre
 		ch.rt.NextTick(func() { done(ch.rt.ErrnoError(err, "write")) })
 		return
 	}
-	if socket := net.SocketOf(handle); socket != nil && !keepOpen {
+	if socket != nil && !keepOpen {
 		socket.Release().Close(nil)
 	}
 	ch.sent = append(ch.sent, fd)
@@ -97,7 +101,11 @@ func (ch *channel) receiveHandle(envelope *js.Object) {
 		open.Close(nil)
 		ch.announce(message, js.Undefined)
 	case class == "net.Socket":
-		ch.announce(message, sockets.NewSocket(open, nil).Object)
+		socket := sockets.NewSocket(open, nil).Object
+		if key := js.Get(envelope, "key"); key != js.Undefined {
+			ch.borrow(key, socket)
+		}
+		ch.announce(message, socket)
 	case class == "net.Server":
 		server := rt.Construct(sockets.Server.Constructor)
 		rt.Invoke(server, "listen", sockets.NewHandle(open), announce(server))

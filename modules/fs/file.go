@@ -5,8 +5,6 @@ package fs
 import (
 	"math"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/gonode/gonode/modules/buffer"
 	"github.com/gonode/gonode/modules/fs/disk"
 	"github.com/gonode/gonode/modules/stream"
@@ -59,7 +57,7 @@ func (a *args) writeFile(flags string) task {
 		data = a.content(content, "data", o.encoding)
 	}
 	t := a.onFile(o, flags, a.checkMode(o.get("mode"), "mode", 0o666))
-	t.asks, t.cleanup = refill != nil, stop
+	t.asks, t.cleanup = refill != nil || flush, stop
 	t.work = func(w *worker) (_ result, err error) {
 		for more := true; more; {
 			if err, more = disk.WriteAll(w, w.fd, data), false; err == nil && refill != nil {
@@ -67,11 +65,21 @@ func (a *args) writeFile(flags string) task {
 			}
 		}
 		if err == nil && flush {
-			err = disk.Fail(unix.Fsync(w.fd), "fsync")
+			_, err = w.ask(func() js.Value { return a.flush(w.fd) })
 		}
 		return nil, err
 	}
 	return t
+}
+
+// flush goes through the module's own fsync, which scripts replace to watch or to skip it.
+func (a *args) flush(fd int) js.Value {
+	if a.form == syncForm {
+		return a.rt.Invoke(a.exports.Object, "fsyncSync", js.Int(fd))
+	}
+	return a.rt.Async(func(d *js.Deferred) {
+		a.rt.Invoke(a.exports.Object, "fsync", js.Int(fd), stream.Load(a.rt).Callback(func(err js.Value) { stream.Settle(d)(nil, err) }))
+	})
 }
 
 // pieces returns a question that puts an iterable's next piece in data, and answers whether there was one.

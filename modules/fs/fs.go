@@ -125,6 +125,7 @@ func (m *module) load(rt *runtime.Runtime) {
 	exports.Lazy("Dir", func() js.Value { return m.dirClass().Constructor })
 	exports.Lazy("Dirent", func() js.Value { return m.direntClass().Constructor })
 	exports.Lazy("Stats", func() js.Value { return m.statsClass(false).Constructor })
+	exports.Lazy("Utf8Stream", m.logStreamClass)
 	m.exportStreams()
 	for name, value := range map[string]int{"F_OK": unix.F_OK, "R_OK": unix.R_OK, "W_OK": unix.W_OK, "X_OK": unix.X_OK} {
 		exports.With(0).Getter(name, func(js.Call) js.Value {

@@ -31,7 +31,8 @@ type task struct {
 	// pool of its own, so that reading a file waits behind jobs that were queued later, as on Node.
 	file *opening
 	// fd is the descriptor to work on if there is no file.
-	fd     int
+	fd int
+	// signal, if set, also brings that first trip, in which the script can still abort.
 	signal *js.Object
 	// buffer is what a read or a write gives back beside its count.
 	buffer js.Value
@@ -73,7 +74,9 @@ type run struct {
 }
 
 func (r *run) open() {
-	r.worker.fd, r.err = disk.Open(r.file.path, r.file.flags, r.file.mode)
+	if r.file != nil {
+		r.worker.fd, r.err = disk.Open(r.file.path, r.file.flags, r.file.mode)
+	}
 }
 
 func (r *run) perform() {
@@ -100,12 +103,14 @@ func (r *run) value() js.Value {
 func (m *module) runNow(t task) js.Value {
 	r := &run{task: t, m: m, worker: worker{Context: m.rt.Loop.Context(), fd: t.fd}}
 	if t.asks {
-		r.ask = func(question func() js.Value) (bool, error) { return question().ToBoolean(), nil }
+		r.ask = func(question func() js.Value) (yes bool, err error) {
+			if ex := m.rt.Try(func() { yes = question().ToBoolean() }); ex != nil {
+				err = thrown{ex.Value()}
+			}
+			return yes, err
+		}
 	}
-	if t.file != nil {
-		r.open()
-	}
-	if r.err == nil {
+	if r.open(); r.err == nil {
 		r.perform()
 	}
 	return js.Or(r.value(), js.Undefined)
@@ -126,7 +131,7 @@ func (m *module) start(t task, f form, done stream.Result) {
 		remove := events.OnAbort(m.rt, t.signal, cancel)
 		r.Context, r.forget = ctx, func() { remove(); cancel() }
 	}
-	if t.file == nil {
+	if t.file == nil && t.signal == nil {
 		r.opened()
 	} else {
 		m.rt.Work(r.kind, r.open, r.opened)

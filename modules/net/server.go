@@ -31,6 +31,9 @@ type Server struct {
 	blockList    *BlockList
 	cause        runtime.Cause
 	connections  int
+	// holders have been sent connections, and close waits for awaited of them.
+	holders []Holder
+	awaited int
 	// generation tells an answer to the latest listen from one that close or another listen has overtaken.
 	generation int
 	unref      bool
@@ -128,6 +131,7 @@ func (s *Server) Close(callback js.Value) {
 		m.events.Once(s.Object, "close", callback)
 	}
 	s.closeListener()
+	s.awaitHolders()
 	s.closeIfDrained()
 }
 
@@ -139,7 +143,7 @@ func (s *Server) closeListener() {
 }
 
 func (s *Server) closeIfDrained() {
-	if s.listener == nil && s.connections == 0 {
+	if s.listener == nil && s.connections == 0 && s.awaited == 0 {
 		s.m.rt.NextTick(func() { s.m.events.Emit(s.Object, "close") })
 	}
 }
@@ -176,7 +180,7 @@ func (m *Module) defineServer() {
 	methods.Chain("listen", 0, (*Server).listen)
 	methods.Method("address", 0, func(s *Server, _ js.Call) js.Value { return s.address() })
 	methods.Chain("getConnections", 1, func(s *Server, c js.Call) {
-		rt.NextTickCall(rt.CheckFunction(c.Argument(0), "callback"), js.Null, js.Int(s.connections))
+		s.countConnections(rt.CheckFunction(c.Argument(0), "callback"))
 	})
 	methods.Chain("close", 1, func(s *Server, c js.Call) { s.Close(c.Argument(0)) })
 	methods.Chain("ref", 0, func(s *Server, _ js.Call) { s.setRef(true) })

@@ -3,6 +3,7 @@ package stream
 import (
 	"math"
 	"strings"
+	"sync"
 
 	"github.com/gonode/gonode/runtime/bind"
 	js "github.com/gonode/gonode/runtime/engine"
@@ -92,8 +93,8 @@ func chain[T comparable](methods bind.Methods[T], name string, length int, f fun
 
 func (m *Module) defineReadable() {
 	class := m.newClass("Readable", m.Stream, m.InitReadable)
-	m.Readable, m.readableState = class, m.newReadableState()
-	class.Static.Value("ReadableState", m.readableState.Constructor)
+	m.Readable, m.readableState = class, sync.OnceValue(m.newReadableState)
+	class.Static.Lazy("ReadableState", func() js.Value { return m.readableState().Constructor })
 	m.defineLifecycle(class)
 	m.Implement(class.Props, Hooks{Read: func(*Stream, int) { panic(m.NotImplemented("_read()")) }})
 
@@ -164,8 +165,8 @@ func (m *Module) readSize(v js.Value) int {
 
 func (m *Module) defineWritable() {
 	class := m.newClass("Writable", m.Stream, m.InitWritable)
-	m.Writable, m.writableState = class, m.newWritableState()
-	class.Static.Value("WritableState", m.writableState.Constructor)
+	m.Writable, m.writableState = class, sync.OnceValue(m.newWritableState)
+	class.Static.Lazy("WritableState", func() js.Value { return m.writableState().Constructor })
 	// A Duplex inherits from Readable alone, but counts as a Writable too.
 	class.Static.SymbolMethod(js.SymHasInstance, 1, func(c js.Call) js.Value {
 		ordinary := js.Get(m.rt.Intrinsic("Function.prototype"), js.SymHasInstance)

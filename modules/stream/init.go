@@ -36,7 +36,7 @@ func (m *Module) init(this, options *js.Object, readable, writable bool) *Stream
 	duplex := readable && writable
 	if readable {
 		s.R = &Readable{side: m.newSide(s, options, duplex, "readable")}
-		js.Set(this, "_readableState", js.Attach(m.readableState.New(), s.R))
+		js.Set(this, "_readableState", js.Attach(m.readableState().New(), s.R))
 		if encoding := js.Get(options, "encoding"); encoding.ToBoolean() {
 			s.R.SetEncoding(encoding)
 			s.R.encoding = encoding
@@ -44,7 +44,7 @@ func (m *Module) init(this, options *js.Object, readable, writable bool) *Stream
 	}
 	if writable {
 		s.W = &Writable{side: m.newSide(s, options, duplex, "writable"), DecodeStrings: js.Get(options, "decodeStrings") != js.False}
-		js.Set(this, "_writableState", js.Attach(m.writableState.New(), s.W))
+		js.Set(this, "_writableState", js.Attach(m.writableState().New(), s.W))
 	}
 	if duplex {
 		js.Set(this, "allowHalfOpen", js.Bool(js.Get(options, "allowHalfOpen") != js.False))

@@ -20,7 +20,7 @@ type Module struct {
 
 	rt                           *runtime.Runtime
 	events                       *events.Module
-	readableState, writableState *bind.Class
+	readableState, writableState func() *bind.Class
 	generator                    *js.Object // the prototype of what Generate returns
 	nothing, flushAfterFinal     *js.Object
 	iterate                      js.Value // Readable.prototype[Symbol.asyncIterator]
