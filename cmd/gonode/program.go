@@ -63,9 +63,10 @@ func start(rt *runtime.Runtime, l *loader.Loader, line *options.CommandLine) {
 	case hasScript(line):
 		l.RunMain(rt.Args[0])
 	case line.Has("interactive") || !line.Has("eval") && len(line.Args) == 0 && term.IsTerminal(runtime.FD(rt.Stdin)):
-		if repl.Start(rt); line.Has("eval") {
+		if line.Has("eval") {
 			l.Eval("[eval]", line.Get("eval"), inputType)
 		}
+		repl.Start(rt)
 	default:
 		name, code := "[eval]", line.Get("eval")
 		if !line.Has("eval") {

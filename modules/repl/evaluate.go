@@ -28,6 +28,7 @@ func (s *server) createContext() *js.Object {
 	class := rt.Loader().Module()
 	module := rt.Construct(class, js.Str("<repl>"))
 	js.Set(module, "paths", rt.Invoke(class, "_nodeModulePaths", js.Str(filepath.Join(rt.Dir.Get(), "repl"))))
+	js.Set(module, "filename", js.Str(filepath.Join(rt.Dir.Get(), "<repl>")))
 	js.Define(context, "module", module, js.Hidden)
 	js.Define(context, "require", rt.Loader().RequireOf(module), js.Hidden)
 	for _, name := range rt.BuiltinNames() {
@@ -203,7 +204,7 @@ func trimStack(stack string, syntaxError bool) string {
 		return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(line, "    at ") }), "\n") + "\n"
 	}
 	for i, line := range slices.Backward(lines) {
-		if strings.HasPrefix(line, "    at REPL") || strings.HasPrefix(line, "    at Script.runIn") && !strings.HasPrefix(lines[i-1], "    at REPL") {
+		if strings.HasPrefix(line, "    at REPL") && !strings.HasSuffix(line, ")") {
 			return strings.Join(lines[:i], "\n")
 		}
 	}

@@ -17,11 +17,20 @@ func (s *server) setupHistory(options *js.Object, loaded js.Value) {
 	if js.IsFunction(loaded) {
 		defer rt.NextTickCall(loaded, js.Null, s.Object)
 	}
-	path := filepath.Join(js.ToString(rt.Invoke(rt.Require("os"), "homedir")), ".node_repl_history")
+	giveUp := func(why string) {
+		s.Editor.Host.Show("\nError: " + why + ".\nREPL session history will not be persisted.\n")
+		s.Editor.Refresh()
+		s.unsaved = true
+	}
+	var path string
 	if given := js.Get(options, "filePath"); js.IsString(given) {
 		if path = strings.TrimSpace(js.ToString(given)); path == "" {
+			s.unsaved = true
 			return
 		}
+	} else if rt.Try(func() { path = filepath.Join(js.ToString(rt.Invoke(rt.Require("os"), "homedir")), ".node_repl_history") }) != nil {
+		giveUp("Could not get the home directory")
+		return
 	}
 	path = rt.Dir.Path(path)
 	save := func() error {
@@ -31,8 +40,7 @@ func (s *server) setupHistory(options *js.Object, loaded js.Value) {
 	entries := strings.FieldsFunc(strings.ReplaceAll(string(text), "\r\n", "\n"), func(r rune) bool { return r == '\n' })
 	js.Set(s.Object, "history", rt.NewStrings(entries[:min(len(entries), js.ToLength(s.get("historySize")))]))
 	if err != nil && !os.IsNotExist(err) || save() != nil {
-		s.Editor.Host.Show("\nError: Could not open history file.\nREPL session history will not be persisted.\n")
-		s.Editor.Refresh()
+		giveUp("Could not open history file")
 		return
 	}
 	s.on("history", func(js.Call) { _ = save() }) // a full disk must not stop the session

@@ -62,6 +62,10 @@ func (m *module) load(rt *runtime.Runtime) {
 // Start runs the command line's REPL, which works in the global scope and ends the program when it ends.
 func Start(rt *runtime.Runtime) {
 	m, env := runtime.Use(rt, (*module).load), rt.Env
+	if rt.Flags.Has("input-type") {
+		rt.Stderr.WriteNow([]byte("Cannot specify --input-type for REPL\n"))
+		rt.Halt(runtime.ExitBadFlag)
+	}
 	rt.Invoke(rt.Require("console"), "log", js.Str("Welcome to gonode "+runtime.Version+" (Node.js v"+runtime.NodeVersion+").\nType \".help\" for more information."))
 	options := rt.On(js.Attach(rt.NewObject(), standalone(true)))
 	options.Value("useGlobal", js.True)
@@ -119,7 +123,14 @@ func (m *module) defineMethods(methods bind.Methods[*server]) {
 		s.prompt = js.ToString(c.Argument(0))
 		s.Editor.Prompt = s.prompt
 	})
-	methods.Void("complete", 0, func(s *server, c js.Call) { s.call("completer", c.Arguments...) })
+	methods.Void("complete", 0, func(s *server, c js.Call) {
+		if js.Length(s.object("completer")) == 2 {
+			s.call("completer", c.Arguments...)
+		} else {
+			rt.Call(c.Argument(1), js.Undefined, js.Null, s.call("completer", c.Argument(0)))
+		}
+	})
+	methods.Getter("historyManager", func(s *server) js.Value { return s.Object })
 	methods.Void("defineCommand", 2, func(s *server, c js.Call) {
 		command := c.Argument(1)
 		if js.IsFunction(command) {

@@ -27,6 +27,7 @@ type server struct {
 	// finishing is set when editor mode has ended, so that the command gets no more lines.
 	finishing, loading bool
 	warnedExit         bool
+	unsaved bool // the history has no file, and the user has not been told
 
 	// While a command awaits, keys are held back, and interrupt abandons it.
 	interrupt func()
@@ -167,6 +168,11 @@ func (s *server) onKey(text js.Value, key keys.Key) bool {
 	case s.interrupt != nil:
 		s.held = append(s.held, func() { s.Press(text, key) })
 	case !s.is("editorMode"):
+		if chord == "up" && s.unsaved && js.Length(s.object("history")) == 0 {
+			s.unsaved = false
+			s.Editor.Host.Show("\nPersistent history support disabled. Set the NODE_REPL_HISTORY environment\nvariable to a valid, user-writable path to enable.\n")
+			s.Editor.Refresh()
+		}
 		if chord == "C-d" && s.Editor.Line() == "" {
 			s.Editor.Take()
 		}

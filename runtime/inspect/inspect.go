@@ -139,7 +139,7 @@ func (p *printer) value(v js.Value, level int) string {
 // reference shows an object, unless it is a proxy, shows itself, or is already being shown.
 func (p *printer) reference(shown *js.Object, level int) string {
 	o := shown
-	for js.BrandOf(o) == js.BrandProxy { // no trap may run
+	for js.BrandOf(o) == js.BrandProxy && !js.IsNamespace(o) { // no trap may run
 		target, handler := js.ProxyParts(o)
 		if target == nil {
 			return p.style("<Revoked Proxy>", "special")

@@ -218,7 +218,7 @@ func (p *printer) outlineBuiltin(s *subject) {
 	case s.tag == "URL" && js.IsString(attempt(p, s.o, "href")):
 		s.base = js.ToString(js.Get(s.o, "href"))
 		s.brand, s.bare = js.BrandObject, s.base
-	case IsNamespace(s.o):
+	case js.IsNamespace(s.o):
 		s.open, s.namespace = s.title("Module", "")+"{", true
 	default:
 		s.open = s.title(s.kind(), "") + "{"
@@ -226,16 +226,6 @@ func (p *printer) outlineBuiltin(s *subject) {
 			s.brand, s.bare = js.BrandObject, s.open+"}"
 		}
 	}
-}
-
-// IsNamespace reports whether v is the namespace object of an ES module.
-func IsNamespace(v js.Value) bool {
-	o := js.AsObject(v)
-	if o == nil || js.BrandOf(o) == js.BrandProxy || o.Prototype() != nil {
-		return false
-	}
-	tag, _ := js.Own(o, js.SymToStringTag)
-	return tag.Value != nil && tag.Attributes == 0 && tag.Value.StrictEquals(js.Str("Module"))
 }
 
 func (p *printer) outlineBoxed(s *subject) {

@@ -80,12 +80,15 @@ func pathBefore(code string, tokens []token) (path Path, first int) {
 	if open > 0 && tokens[open-1].Is("?.") {
 		before = before[:open-1]
 	}
+	if len(before) > 0 && before[len(before)-1].Is(".") {
+		return path, -1
+	}
 	applied := len(before) > 0 && endsValue(before[len(before)-1])
 	if !applied && isConstant(inside) {
 		return Path{Root: code[tokens[open].Start:last.End()]}, open
 	}
 	inner, start := pathBefore(code, inside)
-	if start != 0 && isConstant(inside) && len(inside) > 0 {
+	if start != 0 && onlyReads(inside) {
 		inner, start = Path{Root: code[inside[0].Start:last.Start]}, 0
 	}
 	switch {
@@ -115,4 +118,16 @@ func isConstant(tokens []token) bool {
 		}
 	}
 	return true
+}
+
+// onlyReads reports whether tokens are an expression that calls nothing, assigns nothing and reads no property.
+func onlyReads(tokens []token) bool {
+	for i, t := range tokens {
+		applies := i > 0 && endsValue(tokens[i-1]) && (t.Is("(") || t.Is("[") || strings.HasPrefix(t.Text, "`"))
+		changes := t.Kind == syntax.Punct && (t.Text == "++" || t.Text == "--" || strings.Contains(t.Text, "="))
+		if applies || changes || isDot(t) || t.Is("new") || t.Is("delete") || t.Is("await") {
+			return false
+		}
+	}
+	return len(tokens) > 0
 }
