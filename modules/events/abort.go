@@ -28,7 +28,7 @@ func OnAbort(rt *runtime.Runtime, signal *js.Object, f func()) (remove func()) {
 }
 
 func onAbort(rt *runtime.Runtime, signal, callback *js.Object) (remove func()) {
-	if t := js.State[*Target](signal); t != nil {
+	if t := bind.Find[Target](signal); t != nil {
 		l := &listener{callback: callback, once: true, insistent: true}
 		l.removed = !t.add("abort", l)
 		return func() { t.remove("abort", l) }
@@ -131,7 +131,7 @@ type controller struct{ signal *Signal }
 func (w *Web) defineAbort() {
 	rt := w.rt
 	w.abortSignal = rt.NewClass(bind.ClassSpec{Name: "AbortSignal", Style: bind.WebStyle, Extends: w.EventTarget.Constructor})
-	signal := bind.MethodsOf[*Signal](w.abortSignal.Props, "AbortSignal")
+	signal := bind.FoundMethods[Signal](w.abortSignal.Props, "AbortSignal")
 	signal.Getter("aborted", func(s *Signal) js.Value { return js.Bool(s.reason != nil) })
 	signal.Getter("reason", func(s *Signal) js.Value { return js.Or(s.reason, js.Undefined) })
 	signal.Method("throwIfAborted", 0, func(s *Signal, _ js.Call) js.Value {

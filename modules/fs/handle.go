@@ -67,13 +67,16 @@ func (h *handle) call(op operation, values []js.Value) js.Value {
 			panic(h.closedError(op.name))
 		}
 		t := op.plan(&args{module: h.module, values: append([]js.Value{js.Int(h.fd)}, values...), form: promiseForm, onHandle: true})
-		h.users++
-		h.start(t, promiseForm, func(value, err js.Value) {
+		done := func(value, err js.Value) {
 			if h.release(); op.fields != nil && err == nil {
 				value = h.rt.Build(nil, js.NewShape(op.fields...), value, t.buffer)
 			}
 			stream.Settle(d)(value, err)
-		})
+		}
+		h.users++
+		if ex := h.rt.Try(func() { h.start(t, promiseForm, done) }); ex != nil {
+			done(nil, ex.Value())
+		}
 	})
 }
 

@@ -60,7 +60,7 @@ func (m *Module) defineLifecycle(class *bind.Class) {
 }
 
 func (s *Stream) dispose(result *js.Deferred) {
-	var cause js.Value = js.Null
+	cause := js.Null
 	if !s.Destroyed {
 		if s.R != nil && !s.R.EndEmitted || s.R == nil && !s.W.Finished {
 			cause = s.rt.AbortError(nil)

@@ -67,7 +67,7 @@ func (r *reader) next(give Result) {
 			r.wake(nil)
 		})
 	}
-	var chunk js.Value = js.Null
+	chunk := js.Null
 	if ex := r.m.rt.Try(func() {
 		if !has(r.stream, "destroyed") {
 			chunk = r.m.rt.Invoke(r.stream, "read")

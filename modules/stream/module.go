@@ -145,7 +145,7 @@ func PromiseExports(rt *runtime.Runtime) js.Value {
 	})
 	exports.Method("pipeline", 0, func(c js.Call) js.Value {
 		stages := js.Rest(c, 0)
-		var options js.Value = js.Undefined
+		options := js.Undefined
 		if last := c.Argument(max(len(stages)-1, 0)); js.IsObject(last) && !IsNodeStream(last) && !IsIterable(last) && !isWeb(last) {
 			stages, options = stages[:len(stages)-1], last
 		}

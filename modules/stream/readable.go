@@ -21,7 +21,7 @@ const (
 	Paused
 )
 
-// Any, given to Read, asks for whatever is buffered.
+// Any is the size that asks Read for whatever is buffered.
 const Any = -1
 
 const maxHighWaterMark = 1 << 30
