@@ -4,9 +4,11 @@ package module
 
 import (
 	"encoding/base64"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/gonode/gonode/runtime"
 	"github.com/gonode/gonode/runtime/bind"
@@ -28,6 +30,13 @@ func Exports(rt *runtime.Runtime) js.Value {
 	m.loader.DefineWrapper()
 	exports.Method("isBuiltin", 1, func(c js.Call) js.Value {
 		return js.Bool(js.IsString(c.Argument(0)) && m.loader.IsBuiltin(js.ToString(c.Argument(0))))
+	})
+	exports.With(js.Hidden).Method("_stat", 1, func(c js.Call) js.Value {
+		info, err := os.Stat(rt.Dir.Path(js.ToString(c.Argument(0))))
+		if err != nil {
+			return js.Int(-int(syscall.ENOENT))
+		}
+		return js.Bool(info.IsDir()).ToNumber()
 	})
 	exports.Method("createRequire", 1, m.createRequire)
 	exports.Method("_preloadModules", 1, func(c js.Call) js.Value {

@@ -131,9 +131,11 @@ func (c *context) traps(inner *js.Object) *js.Object {
 			// A var or a function is being declared, and its value is assigned next.
 			return reflect("defineProperty", inner, key, descriptor)
 		}
-		if reflect("defineProperty", outer, key, descriptor) == js.False {
-			return js.False
+		if p, hidden := js.Own(inner, js.KeyOf(key)); hidden && p.Attributes&js.Configurable == 0 {
+			c.Call(c.Intrinsic("Object.defineProperty"), js.Undefined, inner, key, descriptor)
+			return reflect("defineProperty", outer, key, descriptor)
 		}
+		c.Call(c.Intrinsic("Object.defineProperty"), js.Undefined, outer, key, descriptor)
 		return reflect("defineProperty", inner, key, reflect("getOwnPropertyDescriptor", outer, key))
 	})
 	trap("getOwnPropertyDescriptor", func(key, _ js.Value) js.Value {

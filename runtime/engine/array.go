@@ -9,7 +9,7 @@ import (
 func (r *Realm) mendArrays() {
 	proto := r.arrayPrototype
 	override(proto, "shift", shift)
-	override(proto, "unshift", unshift)
+	override(proto, "unshift", r.unshift)
 	override(proto, "splice", r.splice)
 	override(proto, "push", func(c Call, push Func) Value {
 		if a := denseArray(c.This); a != nil && r.inheritsNoElements(a) {
@@ -125,9 +125,9 @@ func (r *Realm) splice(c Call, otherwise Func) Value {
 // headroom is the whole of the memory that a long array's elements lie in, with space before them.
 type headroom struct{ backing []Value }
 
-func unshift(c Call, otherwise Func) Value {
+func (r *Realm) unshift(c Call, otherwise Func) Value {
 	a := denseArray(c.This)
-	if a == nil {
+	if a == nil || !r.inheritsNoElements(a) {
 		return otherwise(c)
 	}
 	count, size := len(c.Arguments), len(a.values)
@@ -201,7 +201,7 @@ func createElement(array *Object, index int, v Value) {
 	if a := denseArray(array); a != nil && int(a.length) == index {
 		Push(array, v)
 	} else {
-		Put(array, KeyOf(Int(index)), v)
+		DefineProperty(array, KeyOf(Int(index)), Property{Value: v, Attributes: Plain})
 	}
 }
 

@@ -144,7 +144,7 @@ func (r *Realm) newAtomics() Value {
 		}
 		at.shared.mu.Lock()
 		defer at.shared.mu.Unlock()
-		return Int(at.shared.wake(at.offset, 0, count, "ok"))
+		return Int(at.shared.wake(at.offset, 0, count, "ok", r))
 	})
 	DefineMethod(r, atomics, "pause", 0, func(c Call) Value {
 		if n := c.Argument(0); n != Undefined && (!IsNumber(n) || n.ToFloat() != ToInteger(n) || math.IsInf(n.ToFloat(), 0)) {

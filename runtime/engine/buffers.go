@@ -5,6 +5,7 @@ package engine
 
 import (
 	"slices"
+	"strings"
 	"weak"
 )
 
@@ -158,14 +159,39 @@ func (r *Realm) mendArrayBuffer(class *Object) {
 // Pinned, attached to an ArrayBuffer, keeps scripts from detaching it.
 type Pinned bool
 
+// mendTypedArrays refuses a view whose buffer has shrunk from under it, which goja takes for an empty one.
+func (r *Realm) mendTypedArrays(proto *Object) {
+	for method := range strings.FieldsSeq("at copyWithin entries every fill filter find findIndex findLast findLastIndex forEach includes " +
+		"indexOf join keys lastIndexOf map reduce reduceRight reverse set slice some sort toLocaleString toReversed toSorted values with") {
+		override(proto, method, func(c Call, original Func) Value {
+			view := State[*resizableView](c.This)
+			if view == nil {
+				return original(c)
+			}
+			if method == "with" { // goja reads the length before a conversion that may change it
+				c.Arguments = []Value{Num(ToInteger(c.Argument(0))), ToPrimitive(c.Argument(1), "number")}
+			}
+			if view.offset+max(view.length, 0) > len(typedArrayOf(c.This).viewedArrayBuf.data) {
+				r.Throwf("TypeError", "Cannot perform %%TypedArray%%.prototype.%s on a detached ArrayBuffer", method)
+			}
+			return original(c)
+		})
+	}
+}
+
 func (r *Realm) mendView(class *Object, elementSize int) {
 	r.Intrinsic("ArrayBuffer") // which a script can reach through a view
+	isTyped := class != r.intrinsics["DataView"]
+	if isTyped && r.intrinsics["TypedArray"] == nil {
+		r.intrinsics["TypedArray"] = class.Prototype()
+		r.mendTypedArrays(r.Intrinsic("TypedArray.prototype"))
+	}
 	slot := constructorSlot(class)
 	construct := *slot
 	*slot = func(args []Value, newTarget *Object) *Object {
 		c := Call{Arguments: args}
 		first, count := c.Argument(0), claimedLength(c.Argument(0))
-		if AsObject(first) == nil && class != r.intrinsics["DataView"] {
+		if AsObject(first) == nil && isTyped {
 			count = r.ToIndex(first, "Invalid typed array length")
 		}
 		r.checkAllocation(count * elementSize)
@@ -187,6 +213,6 @@ func (r *Realm) mendView(class *Object, elementSize int) {
 			z.resize(bufferOf(first), len(bufferOf(first).data)) // forgets the dead ones
 		}
 		z.views = append(z.views, view)
-		return o
+		return Attach(o, &view)
 	}
 }

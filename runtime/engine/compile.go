@@ -35,6 +35,7 @@ type unit struct {
 	module *Module // that it is, or that its eval was called in
 
 	evalCaller *frame // for eval and new Function
+	host       bool   // see InFrame
 	direct     bool   // it is a direct eval
 	sourceMap  *userMap
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"unsafe"
@@ -39,6 +40,14 @@ func TestMirrorsMatchGoja(t *testing.T) {
 	lengthProp, _ := implType(t, "[]").FieldByName("lengthProp")
 	template, _ := implType(t, "globalThis").FieldByName("tmpl")
 	mapIter := implType(t, "new Map().keys()").Field(1).Type.Elem()
+	fieldType := func(owner reflect.Type, name string) reflect.Type {
+		f, _ := owner.FieldByName(name)
+		for f.Type.Kind() == reflect.Pointer || f.Type.Kind() == reflect.Slice {
+			f.Type = f.Type.Elem()
+		}
+		return f.Type
+	}
+	vm, function := fieldType(reflect.TypeFor[goja.Runtime](), "vm"), implType(t, "(function () {})")
 	for ours, theirs := range map[reflect.Type]reflect.Type{
 		reflect.TypeFor[gojaObject]():           reflect.TypeFor[goja.Object](),
 		reflect.TypeFor[baseObject]():           implType(t, "({})"),
@@ -52,6 +61,17 @@ func TestMirrorsMatchGoja(t *testing.T) {
 		reflect.TypeFor[templatedObject]():      implType(t, "globalThis"),
 		reflect.TypeFor[objectTemplate]():       template.Type.Elem(),
 		reflect.TypeFor[proxyObject]():          implType(t, "new Proxy({}, {})"),
+		reflect.TypeFor[machine]():              vm,
+		reflect.TypeFor[callContext]():          fieldType(vm, "callStack"),
+		reflect.TypeFor[stash]():                fieldType(vm, "stash"),
+		reflect.TypeFor[program]():              reflect.TypeFor[goja.Program](),
+		reflect.TypeFor[srcMapItem]():           fieldType(reflect.TypeFor[goja.Program](), "srcMap"),
+		reflect.TypeFor[stackFrame]():           reflect.TypeFor[goja.StackFrame](),
+		reflect.TypeFor[errorObject]():          implType(t, "new Error"),
+		reflect.TypeFor[promiseObject]():        reflect.TypeFor[goja.Promise](),
+		reflect.TypeFor[promiseReaction]():      fieldType(reflect.TypeFor[goja.Promise](), "fulfillReactions"),
+		reflect.TypeFor[funcObject]():           function,
+		reflect.TypeFor[templatedFuncObject]():  implType(t, "Array"),
 		reflect.TypeFor[mapObject]():            implType(t, "new Set"),
 		reflect.TypeFor[mapIterObject]():        implType(t, "new Set().keys()"),
 		reflect.TypeFor[orderedMapIter]():       mapIter,
@@ -122,5 +142,49 @@ func TestObjectsMadeInGoActLikeGojasOwn(t *testing.T) {
 	}
 	if State[*int](Get(r.Global, "held")) != &made || State[*string](Get(r.Global, "held")) != nil || State[*int](lazy) != nil {
 		t.Error("state is not found by its type")
+	}
+}
+
+// An instruction that goja renamed would quietly go unmended, and one whose operand moved would be misread.
+func TestInstructionsMatchGoja(t *testing.T) {
+	operands := map[opcode]reflect.Type{
+		opFunction: reflect.TypeFor[newFunc](), opArrow: reflect.TypeFor[newFunc](), opGenerator: reflect.TypeFor[newFunc](),
+		opClass: reflect.TypeFor[newClass](), opStaticFields: reflect.TypeFor[newStaticFieldInit](),
+	}
+	sizes := map[opcode]uintptr{
+		opConstant: 16, opLocal: 8, opFixedLocal: 8, opCaptured: 4, opMember: 16, opMethod: 16, opJump: 4, opJumpIf: 4, opJumpUnless: 4,
+		opShortCircuit: 4, opConcat: 8,
+	}
+	seen := map[string]bool{}
+	var walk func(*program)
+	walk = func(p *program) {
+		for _, in := range p.code {
+			typeName, theirs := implName(partsOf(in)), reflect.TypeOf(in)
+			op := opcodeNamed(typeName)
+			seen[typeName[strings.IndexByte(typeName, '.')+1:]] = true
+			if ours := operands[op]; ours != nil {
+				if a, b := flatten(ours, 0), flatten(theirs.Elem(), 0); !reflect.DeepEqual(a, b[:len(a)]) {
+					t.Fatalf("%s has moved:\nours   %v\ntheirs %v", typeName, a, b)
+				}
+				if inner := *operand[*program](in); inner != nil {
+					walk(inner)
+				}
+			} else if size := sizes[op]; size != 0 && size != theirs.Size() {
+				t.Errorf("%s now has %d bytes", typeName, theirs.Size())
+			}
+		}
+	}
+	walk(programOf(goja.MustCompile("", `let top = 1, unset; g(); typeof g; delete g; h = this; [i] = 1; for (j in g);
+		function f(a, b) { var v; let l = [a + b, a - b, a & b, a | b, a ^ b, a << b, a >> b, a >>> b, a[b], a < b, a <= b, a > b, a >= b];
+			a.b(); a?.b; a?.(); [delete a?.b, delete a.b?.().c, delete a[b], a === b, a !== b, a ** b, a.c, a++, v, l, void 0, this];
+			do switch (a) { case 1: } while (a); new a(...b); a(...b); throw new.target + `+"`${a}${b}`"+` }
+		function captured(a) { var v; let l; [v, l]; var w; let m; return () => [a, w, m] }
+		function evaluating(a) { eval(...a) }
+		class A extends g { constructor() { super(...g); this.a } static b = 1; m() { g = delete g[h]; eval(...g) } async n() {} *o() { yield } }
+		[class { constructor() {} }, async () => {}, async function () { for await (g of h) break }, function* () {}]`, false)))
+	for op, names := range opcodeTypes {
+		if names != "" && !slices.ContainsFunc(strings.Fields(names), func(name string) bool { return seen[name] }) {
+			t.Errorf("goja no longer emits any of%s(opcode %d)", names, op)
+		}
 	}
 }

@@ -53,7 +53,7 @@ func (m *Module) mustResolve(entry syntax.Import) *binding {
 	if s := m.dependencies[entry.Request].synthetic; ambiguous {
 		message = fmt.Sprintf("The requested module '%s' contains conflicting star exports for name '%s'", specifier, entry.Name)
 	} else if s != nil && s.Missing != nil {
-		message = s.Missing(specifier, entry.Name)
+		message = s.Missing(specifier, entry.Name, m.unit.text.Line(m.unit.text.Position(entry.Offset).Line))
 	}
 	panic(m.realm.syntaxError(m.unit, &syntax.Error{Message: message, Text: m.unit.text, Offset: entry.Offset}))
 }

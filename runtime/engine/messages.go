@@ -23,6 +23,11 @@ func (r *Realm) reworded(message String) String {
 	} else if m.prg == nil && m.sb > 0 && m.sb <= m.sp && m.sp <= len(m.stack) && IsFunction(m.slot(m.sb-1)) {
 		better = rewordedIn(nameOfFunction(AsObject(m.slot(m.sb-1))), text, Call{This: m.slot(m.sb - 2), Arguments: m.stack[m.sb:m.sp]})
 	}
+	if u := unitOf(m.prg); u != nil && u.source.World != nil && better == "" { // its global object is a proxy only by our doing
+		if key, ok := strings.CutPrefix(text, "'set' on proxy: trap returned falsish for property "); ok {
+			better = "Cannot assign to read only property " + key + " of object '#<Object>'"
+		}
+	}
 	if better = cmp.Or(better, rewordedAnywhere(text)); better != "" {
 		return Str(better)
 	}

@@ -134,8 +134,9 @@ type Synthetic struct {
 	Has   func(name string) bool
 	// Evaluate runs the module, and returns how to read its exports.
 	Evaluate func() (get func(name string) Value)
-	// Missing, if set, words the error for an import that it does not provide.
-	Missing func(specifier, name string) string
+	// Missing, if set, words the error for an import that it does not provide. line is the
+	// importer's, where the name stands.
+	Missing func(specifier, name, line string) string
 
 	get func(name string) Value
 }

@@ -65,6 +65,9 @@ func (r *Realm) excerpt(u *unit, offset int) (Frame, string) {
 	if u.evalCaller != nil {
 		at.File = "<anonymous_script>"
 	}
+	if at.Line == u.source.LineOffset+1 {
+		at.Column -= u.source.ColumnOffset
+	}
 	return at, u.text.Line(at.Line - u.source.LineOffset)
 }
 

@@ -43,6 +43,7 @@ type Realm struct {
 	standardGlobals []name
 	intrinsics      map[string]*Object
 	templates       map[*objectTemplate]bool // those that are this realm's own
+	hostFrames      map[string]Value
 	locals          map[any]any
 	jobs            jobs
 
@@ -69,7 +70,7 @@ func New() *Realm {
 	vm := goja.New()
 	r := &Realm{
 		VM: vm, Global: vm.GlobalObject(), ObjectPrototype: vm.NewObject().Prototype(),
-		intrinsics: map[string]*Object{}, templates: map[*objectTemplate]bool{}, locals: map[any]any{},
+		intrinsics: map[string]*Object{}, templates: map[*objectTemplate]bool{}, locals: map[any]any{}, hostFrames: map[string]Value{},
 	}
 	r.arrayPrototype = vm.NewArray().Prototype()
 	r.functionPrototype = vm.Get("isNaN").(*Object).Prototype()
@@ -131,6 +132,21 @@ func (r *Realm) Enter(f func()) error {
 	DefineGetter(r, base, "name", r.overflowTrap)
 	_, err = call(Undefined, base)
 	return err
+}
+
+// InFrame runs f beneath a frame that stacks show as a place in the named file, and that is never
+// taken for where an error was thrown.
+func (r *Realm) InFrame(file string, f func()) {
+	caller := r.hostFrames[file]
+	if caller == nil {
+		script := r.Compile(Source{Name: file, Text: "f => { f() }"})
+		caller, script.unit.host = r.Run(script), true
+		r.hostFrames[file] = caller
+	}
+	r.Call(caller, Undefined, r.NewFunction("", 0, func(Call) Value {
+		f()
+		return Undefined
+	}))
 }
 
 // Try runs f, and returns what it threw, or nil. One of Go's run-time panics counts as an error

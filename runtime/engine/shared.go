@@ -17,8 +17,10 @@ type SharedMemory struct {
 	waiters map[int][]*waiter // by offset, the earliest first
 }
 
-// A waiter is woken once, by whoever takes it off its list.
-type waiter struct{ wake func(outcome string) }
+// A waiter is woken once, by whoever takes it off its list: a realm, or nil for a timer.
+type waiter struct {
+	wake func(outcome string, by *Realm)
+}
 
 // NewSharedMemory returns shared memory over data, without a copy.
 func NewSharedMemory(data []byte) *SharedMemory {
@@ -64,7 +66,7 @@ func (r *Realm) sharedArrayBufferClass() Value {
 
 // enlist adds a waiter, unless the cell has another value than expected or there is no time to wait.
 // It returns how the wait ended, or "" and a function that gives it up.
-func (c cell) enlist(expected uint64, timeout time.Duration, wake func(outcome string)) (outcome string, giveUp func()) {
+func (c cell) enlist(expected uint64, timeout time.Duration, wake func(outcome string, by *Realm)) (outcome string, giveUp func()) {
 	m := c.shared
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -78,24 +80,24 @@ func (c cell) enlist(expected uint64, timeout time.Duration, wake func(outcome s
 		m.mu.Lock()
 		defer m.mu.Unlock()
 		if at := slices.Index(m.waiters[c.offset], w); at >= 0 {
-			m.wake(c.offset, at, 1, "timed-out")
+			m.wake(c.offset, at, 1, "timed-out", nil)
 		}
 	}
 	timer := time.AfterFunc(timeout, giveUp)
-	w.wake = func(outcome string) {
+	w.wake = func(outcome string, by *Realm) {
 		timer.Stop()
-		wake(outcome)
+		wake(outcome, by)
 	}
 	m.waiters[c.offset] = append(m.waiters[c.offset], w)
 	return "", giveUp
 }
 
 // wake is called with the lock held.
-func (m *SharedMemory) wake(offset, first, count int, outcome string) int {
+func (m *SharedMemory) wake(offset, first, count int, outcome string, by *Realm) int {
 	list := m.waiters[offset]
 	count = min(count, len(list))
 	for _, w := range list[first : first+count] {
-		w.wake(outcome)
+		w.wake(outcome, by)
 	}
 	if m.waiters[offset] = slices.Delete(list, first, first+count); count == len(list) {
 		delete(m.waiters, offset)
@@ -106,7 +108,7 @@ func (m *SharedMemory) wake(offset, first, count int, outcome string) int {
 // wait blocks the realm's goroutine. goja's interrupt is only a flag, so that is looked at now and then.
 func (r *Realm) wait(c cell, expected uint64, timeout time.Duration) string {
 	woken := make(chan string, 1)
-	outcome, giveUp := c.enlist(expected, timeout, func(outcome string) { woken <- outcome })
+	outcome, giveUp := c.enlist(expected, timeout, func(outcome string, _ *Realm) { woken <- outcome })
 	for outcome == "" {
 		select {
 		case outcome = <-woken:
@@ -126,8 +128,12 @@ func (r *Realm) waitAsync(c cell, expected uint64, timeout time.Duration) Value 
 		r.Throwf("TypeError", "Atomics.waitAsync cannot be called in this context")
 	}
 	d := r.NewPromise()
-	outcome, _ := c.enlist(expected, timeout, func(outcome string) {
-		r.Later("Atomics.waitAsync", func() { d.Resolve(Str(outcome)) })
+	outcome, _ := c.enlist(expected, timeout, func(outcome string, by *Realm) {
+		if settle := func() { d.Resolve(Str(outcome)) }; by == r {
+			settle()
+		} else {
+			r.Later("Atomics.waitAsync", settle)
+		}
 	})
 	if outcome != "" {
 		return r.Record(waitResultShape, False, Str(outcome))

@@ -189,7 +189,7 @@ func (r *Realm) Frames(limit int) (list []Frame) {
 		if len(list) >= limit {
 			break
 		}
-		if u := unitOf(f.prg); u != nil {
+		if u := unitOf(f.prg); u != nil && !u.host {
 			site := u.place(f.offset())
 			site.Function = f.name()
 			list = append(list, site)
@@ -218,7 +218,7 @@ func (r *Realm) ThrowSite(v Value, thrown error) (site Frame, line string, width
 		frames = append(frames, t.frames...)
 	}
 	for _, f := range frames {
-		if u := unitOf(f.prg); u != nil {
+		if u := unitOf(f.prg); u != nil && !u.host {
 			site, line = r.excerpt(u, f.offset())
 			site.Function = f.name()
 			break

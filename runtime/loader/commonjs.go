@@ -56,6 +56,13 @@ func (l *Loader) initModule(this *js.Object, c js.Call) {
 	}
 }
 
+func parentOf(module *js.Object) js.Value {
+	if p := js.State[*parentage](module); p != nil {
+		return p.parent
+	}
+	return js.Undefined
+}
+
 func childrenOf(module js.Value) *js.Object {
 	return js.AsObject(js.Get(js.AsObject(module), "children"))
 }
@@ -134,6 +141,9 @@ func (l *Loader) load(c js.Call) js.Value {
 	}
 	filename := at.url
 	if cached := js.AsObject(js.Get(l.table("_cache"), filename)); cached != nil && !strings.HasPrefix(request, "node:") {
+		if len(l.modules) > 0 && js.Get(cached, "loaded") == js.False {
+			l.refuseRunning(filename, cmp.Or(filenameOf(parentOf(cached)), filenameOf(parent)))
+		}
 		if children := childrenOf(parent); children != nil && !slices.Contains(js.Elements(children), js.Value(cached)) {
 			js.Push(children, cached)
 		}
@@ -264,11 +274,7 @@ func (l *Loader) compile(c js.Call) js.Value {
 		})
 		return js.Undefined
 	} else if body == nil {
-		var parent js.Value
-		if p := js.State[*parentage](module); p != nil {
-			parent = p.parent
-		}
-		js.Set(module, "exports", l.requireModule(filename, text, f, filenameOf(parent)))
+		js.Set(module, "exports", l.requireModule(filename, text, f, filenameOf(parentOf(module))))
 		return js.Undefined
 	}
 	exports := js.Get(module, "exports")

@@ -30,14 +30,21 @@ type content struct {
 // A moduleKey names one instance of a module.
 type moduleKey struct{ url, kind string }
 
+// An importKey is an import, which gives the same URL every time.
+type importKey struct{ specifier, parentURL string }
+
 // locate resolves an import.
 func (l *Loader) locate(request js.Request, parentURL string) location {
 	return l.resolveThroughHooks("import", request, parentURL, func(request js.Request, parentURL string) location {
-		url, err := l.resolver.Import(request.Specifier, parentURL, !l.flags.PreserveSymlinks)
-		if err != nil {
-			panic(l.resolveError(l.withHint(err, request.Specifier, parentURL)))
+		key := importKey{request.Specifier, parentURL}
+		if l.imported[key] == "" {
+			url, err := l.resolver.Import(request.Specifier, parentURL, !l.flags.PreserveSymlinks)
+			if err != nil {
+				panic(l.resolveError(l.withHint(err, request.Specifier, parentURL)))
+			}
+			l.imported[key] = url
 		}
-		return location{url: url, attributes: request.Attributes}
+		return location{url: l.imported[key], attributes: request.Attributes}
 	})
 }
 
@@ -67,6 +74,11 @@ func (l *Loader) withHint(err *resolve.Error, specifier, parentURL string) *reso
 
 // read is the last step of loading an import.
 func (l *Loader) read(at location) (c content) {
+	for key := range at.attributes {
+		if key != "type" {
+			panic(l.unsupportedAttribute(at, key))
+		}
+	}
 	var text string
 	switch scheme, rest, _ := strings.Cut(at.url, ":"); scheme {
 	case "node":
@@ -88,7 +100,7 @@ func (l *Loader) read(at location) (c content) {
 		panic(l.Error("ERR_UNSUPPORTED_ESM_URL_SCHEME",
 			"Only URLs with a scheme in: file, data, and node are supported by the default ESM loader. Received protocol '%s:'", scheme))
 	}
-	l.checkAttributes(at, c.format)
+	l.checkType(at, c.format)
 	return c
 }
 
@@ -96,7 +108,7 @@ func (l *Loader) readDataURL(url, rest string) (format, string) {
 	rest, _, _ = strings.Cut(rest, "#")
 	header, body, ok := strings.Cut(rest, ",")
 	mediaType, _, _ := strings.Cut(header, ";")
-	if !ok || !strings.Contains(mediaType, "/") {
+	if !ok {
 		panic(l.TypeError("ERR_INVALID_URL", "Invalid URL"))
 	}
 	text := decodeData(header, body)
@@ -120,13 +132,14 @@ func decodeData(header, body string) string {
 	return text
 }
 
-func (l *Loader) checkAttributes(at location, f format) {
-	for key, value := range at.attributes {
-		if key != "type" || value != "json" {
-			panic(l.TypeError("ERR_IMPORT_ATTRIBUTE_UNSUPPORTED", `Import attribute "%s" with value "%s" is not supported in %s`, key, value, at.url))
-		}
-	}
-	switch asked := at.attributes["type"] != ""; {
+func (l *Loader) unsupportedAttribute(at location, key string) *js.Object {
+	return l.TypeError("ERR_IMPORT_ATTRIBUTE_UNSUPPORTED", `Import attribute "%s" with value "%s" is not supported in %s`, key, at.attributes[key], at.url)
+}
+
+func (l *Loader) checkType(at location, f format) {
+	switch kind, asked := at.attributes["type"]; {
+	case asked && kind != "json":
+		panic(l.unsupportedAttribute(at, "type"))
 	case asked && f != jsonModule:
 		panic(l.TypeError("ERR_IMPORT_ATTRIBUTE_TYPE_INCOMPATIBLE", `Module "%s" is not of type "json"`, at.url))
 	case !asked && f == jsonModule:
@@ -205,6 +218,9 @@ func (l *Loader) Import(call js.ImportCall) {
 // that are under way end before the module runs.
 const importTicks = 6
 
+// frameName stands in the stack of an error that no script caused, such as a missing file.
+const frameName = "node:internal/modules/loader"
+
 // evaluateLater links and runs a module from a promise job.
 func (l *Loader) evaluateLater(load func() *js.Module, done func(*js.Module), failed func(js.Value)) {
 	var step func()
@@ -215,7 +231,7 @@ func (l *Loader) evaluateLater(load func() *js.Module, done func(*js.Module), fa
 			return
 		}
 		var m *js.Module
-		if ex := l.Try(func() { m = l.link(load()) }); ex != nil {
+		if ex := l.Try(func() { l.InFrame(frameName, func() { m = l.link(load()) }) }); ex != nil {
 			failed(ex.Value())
 			return
 		}

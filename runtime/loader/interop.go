@@ -104,12 +104,18 @@ func (l *Loader) importCommonJS(url string, c content) *js.Module {
 				return v
 			}
 		},
-		Missing: func(specifier, name string) string {
-			return fmt.Sprintf("Named export '%s' not found. The requested module '%s' is a CommonJS module, which may not support all "+
-				"module.exports as named exports.\nCommonJS modules can always be imported via the default export, for example using:\n\n"+
-				"import pkg from '%[2]s';\nconst { %[1]s } = pkg;\n", name, specifier)
-		},
+		Missing: missingFromCommonJS,
 	})
+}
+
+func missingFromCommonJS(specifier, name, line string) string {
+	text := fmt.Sprintf("Named export '%s' not found. The requested module '%s' is a CommonJS module, which may not support all "+
+		"module.exports as named exports.\nCommonJS modules can always be imported via the default export, for example using:\n\n"+
+		"import pkg from '%[2]s';\n", name, specifier)
+	if from, to := strings.IndexByte(line, '{'), strings.IndexByte(line, '}'); 0 <= from && from < to {
+		text += "const " + strings.ReplaceAll(line[from:to+1], " as ", ": ") + " = pkg;\n"
+	}
+	return text
 }
 
 // scanExports adds the names that a CommonJS file exports, its own and those that it passes on.
@@ -147,9 +153,7 @@ func (l *Loader) requireModule(filename, text string, f format, parent string) j
 		panic(l.Error("ERR_REQUIRE_ASYNC_MODULE", "require() cannot be used on an ESM graph with top-level await. Use import() instead. "+
 			"To see where the top-level await comes from, use --experimental-print-required-tla.\n  From %s \n  Requiring %s ", parent, filename))
 	}
-	if m.Evaluating() {
-		panic(l.Error("ERR_REQUIRE_CYCLE_MODULE", "Cannot require() ES Module %s in a cycle. (from %s)", filename, parent))
-	}
+	l.refuseRunning(filename, parent)
 	l.refuseCycle(m)
 	result := m.Evaluate()
 	if state, reason := js.PromiseState(result); state == js.Rejected {
@@ -167,6 +171,13 @@ func (l *Loader) requireModule(filename, text string, f format, parent string) j
 	marked.Link(func(*js.Module, js.Request) *js.Module { return m })
 	marked.Evaluate()
 	return marked.Namespace()
+}
+
+// refuseRunning throws if a file is an ES module that is in the middle of running.
+func (l *Loader) refuseRunning(filename, parent string) {
+	if m := l.modules[moduleKey{url: fileOrURL(filename)}]; m != nil && m.Evaluating() && !m.IsSynthetic() {
+		panic(l.Error("ERR_REQUIRE_CYCLE_MODULE", "Cannot require() ES Module %s in a cycle. (from %s)", filename, parent))
+	}
 }
 
 // refuseCycle throws if a module that is being required imports one that is still running.

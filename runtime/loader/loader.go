@@ -53,6 +53,7 @@ type Loader struct {
 	compiled    map[string]compiledFile
 	prepared    map[string]content // for require, by an import or a hook
 	modules     map[moduleKey]*js.Module
+	imported    map[importKey]string
 	hooks       hooks
 	typeless    []*resolve.Package // that have been warned of
 	requiring   int
@@ -68,7 +69,7 @@ type Loader struct {
 // New returns a loader that has loaded nothing.
 func New(realm *bind.Realm, host Host, flags Flags) *Loader {
 	l := &Loader{
-		Realm: realm, host: host, flags: flags, builtins: host.BuiltinNames(), resolved: map[request]string{},
+		Realm: realm, host: host, flags: flags, builtins: host.BuiltinNames(), resolved: map[request]string{}, imported: map[importKey]string{},
 		compiled: map[string]compiledFile{}, prepared: map[string]content{}, modules: map[moduleKey]*js.Module{},
 	}
 	realm.Import = l.Import

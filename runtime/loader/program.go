@@ -12,13 +12,16 @@ import (
 )
 
 // RunMain runs the file that a program begins with.
-func (l *Loader) RunMain(path string) { l.Invoke(l.Module(), "runMain", js.Str(l.absolute(path))) }
+func (l *Loader) RunMain(path string) {
+	l.InFrame(frameName, func() { l.Invoke(l.Module(), "runMain", js.Str(l.absolute(path))) })
+}
 
 // runMain is Module.runMain.
 func (l *Loader) runMain(c js.Call) js.Value {
 	path := js.Or(c.Argument(0), js.Str(l.host.MainArgument()))
 	if found := l.Invoke(l.Module(), "_findPath", js.Str(l.absolute(js.ToString(path))), js.Null, js.True); found.ToBoolean() {
-		if l.mainFile = js.ToString(found); l.formatOf(l.mainFile).isModule() {
+		l.mainFile = js.ToString(found)
+		if f := l.formatOf(l.mainFile); f.isModule() || f == wasmModule {
 			l.runMainModule(func() *js.Module {
 				return l.moduleFor(l.resolveThroughHooks("import", js.Request{Specifier: resolve.FileURL(l.mainFile)}, "",
 					func(request js.Request, _ string) location { return location{url: request.Specifier} }))
