@@ -133,8 +133,8 @@ func IsArray(v Value) bool {
 // ProxyParts returns the target and handler of a proxy, both nil if it is revoked.
 func ProxyParts(proxy *Object) (target, handler *Object) {
 	p := proxy.Export().(goja.Proxy)
-	if guarded := State[*guardedHandler](proxy); guarded != nil && p.Target() != nil {
-		return p.Target(), guarded.original
+	if in := State[*interposer](proxy); in != nil && p.Target() != nil {
+		return p.Target(), in.handler
 	}
 	return p.Target(), p.Handler()
 }

@@ -26,6 +26,7 @@ func (r *Realm) installBuiltins() {
 	r.localise("BigInt", "toLocaleString")
 	r.localise("String", "localeCompare", "toLocaleLowerCase", "toLocaleUpperCase")
 	r.mendGlobal("Date", r.mendDate)
+	r.mendGlobal("Proxy", r.mendProxy)
 	r.mendGlobal("Math", r.mendMath)
 }
 

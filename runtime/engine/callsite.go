@@ -89,7 +89,7 @@ func (r *Realm) describeFrame(f frame) string {
 		if called = cmp.Or(called, method, "<anonymous>"); !strings.ContainsAny(called, " .") {
 			called = receiver + "." + called
 		}
-		if method != "" && !strings.HasSuffix(called, "."+method) && !strings.HasSuffix(called, " "+method) {
+		if method != "" && method != called && !strings.HasSuffix(called, "."+method) && !strings.HasSuffix(called, " "+method) {
 			called += " [as " + method + "]"
 		}
 	case called == "":

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"strings"
 )
 
 type moduleStatus uint8
@@ -104,7 +105,9 @@ func (m *Module) Stalled() (sites []Frame, lines []string) {
 		seen[next], queue = true, append(queue, next.dependencies...)
 		if next.waitingFor == 0 {
 			at := suspendedIn(next.body.generator)
-			site, line := m.realm.excerpt(next.unit, offsetAt(at.prg, at.pc-1))
+			operand := min(max(offsetAt(at.prg, at.pc-1), 0), len(next.unit.text.Code)) // goja has no position for the await itself
+			before := next.unit.text.Code[:wordEnd(next.unit.text.Code, operand)]
+			site, line := m.realm.excerpt(next.unit, strings.LastIndex(before, "await"))
 			sites, lines = append(sites, site), append(lines, line)
 		}
 	}

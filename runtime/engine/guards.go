@@ -8,8 +8,6 @@ import (
 	"runtime"
 	"strings"
 	"syscall"
-
-	"github.com/dop251/goja"
 )
 
 // contained returns call, with each of Go's run-time panics in it turned into an error.
@@ -25,7 +23,7 @@ func (r *Realm) contained(call Func) Func {
 
 // contain must be deferred itself, as recover asks.
 func (r *Realm) contain(returned *bool) {
-	if *returned {
+	if *returned || r.errors.depth > 4 { // Go takes quadratic time to panic again at each level of a recursion
 		return
 	}
 	switch thrown := recover().(type) {
@@ -110,6 +108,12 @@ func (r *Realm) guardCalls() {
 		})
 	}
 	guard(r.functionPrototype, "apply", 1)
+	for owner, method := range map[*Object]string{r.arrayPrototype: "toString", r.ObjectPrototype: "toLocaleString"} {
+		override(owner, method, func(c Call, original Func) Value {
+			defer r.Descend()() // it calls another method, which may be itself
+			return original(c)
+		})
+	}
 	r.mendGlobal("Reflect", func(reflect *Object) {
 		guard(reflect, "apply", 2)
 		guard(reflect, "construct", 1)
@@ -130,51 +134,4 @@ func (r *Realm) guardPrototypes() {
 		r.guardCycle(c.This, c.Argument(0))
 		return set(c)
 	})
-}
-
-// guardedHandler is attached to a proxy whose handler has been wrapped.
-type guardedHandler struct{ original *Object }
-
-// guardCycle prepares for an object to inherit from itself through a proxy, which is legal. goja
-// would follow such a cycle by recursion in Go, so the proxy gets traps that count the depth.
-func (r *Realm) guardCycle(object, proto Value) {
-	proxy := AsObject(proto)
-	for proxy != nil && implOf(proxy).tab != tabs.proxy {
-		proxy = proxy.Prototype()
-	}
-	if proxy == nil || State[*guardedHandler](proxy) != nil || !leadsTo(proxy, object) {
-		return
-	}
-	_, handler := ProxyParts(proxy)
-	if handler == nil { // its traps are Go's
-		return
-	}
-	counting := r.VM.NewProxy(r.Create(nil), &goja.ProxyTrapConfig{Get: func(_ *Object, key string, _ Value) Value {
-		defer r.Descend()()
-		trap := Get(handler, key)
-		if IsNullish(trap) {
-			trap = r.Intrinsic("Reflect." + key)
-		}
-		return r.NewFunction("", 0, func(c Call) Value {
-			defer r.Descend()()
-			return r.Call(trap, handler, c.Arguments...)
-		})
-	}})
-	*handlerOf(Attach(proxy, &guardedHandler{handler})) = r.VM.ToValue(counting).(*Object)
-}
-
-// leadsTo reports whether a look-up that begins at one object can reach another.
-func leadsTo(from *Object, to Value) bool {
-	seen := map[*Object]bool{nil: true}
-	for queue := []*Object{from}; len(queue) > 0; queue = queue[1:] {
-		if o := queue[0]; o == to {
-			return true
-		} else if !seen[o] && implOf(o).tab == tabs.proxy {
-			target, handler := ProxyParts(o)
-			seen[o], queue = true, append(queue, target, handler)
-		} else if !seen[o] {
-			seen[o], queue = true, append(queue, o.Prototype())
-		}
-	}
-	return false
 }

@@ -126,7 +126,7 @@ func (f failure) notIterable() string {
 // subject names the value on top of the stack by its source, if that is a chain of names.
 func (f failure) subject() string {
 	text := f.expression()
-	if keyword, _ := token.IsKeyword(text); keyword != 0 && text != "this" || text == "(intermediate value)" && AsObject(f.peek(0)) == nil {
+	if keyword, _ := token.IsKeyword(text); keyword != 0 && text != "this" || text == "of" || text == "(intermediate value)" && AsObject(f.peek(0)) == nil {
 		return Describe(f.peek(0))
 	}
 	return text

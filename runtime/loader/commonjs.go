@@ -108,7 +108,12 @@ func (l *Loader) require(c js.Call) js.Value {
 	if l.CheckString(c.Argument(0), "id") == "" {
 		panic(l.InvalidArgValue("id", c.Argument(0), "must be a non-empty string"))
 	}
-	return l.Invoke(l.Module(), "_load", c.Argument(0), c.This, js.False)
+	request, parent := c.Argument(0), c.This
+	load := func() js.Value { return l.Invoke(l.Module(), "_load", request, parent, js.False) }
+	if channel := l.tracing("module.require"); channel != nil {
+		return l.trace(channel, "traceSync", load, l.Record(requireTraceShape, js.Get(js.AsObject(parent), "filename"), request))
+	}
+	return load()
 }
 
 // locateRequired resolves a request. The result's url is a path if it is a file's.

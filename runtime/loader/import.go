@@ -210,8 +210,16 @@ func (l *Loader) Import(call js.ImportCall) {
 	if _, isURL := weburl.Parse(parent, nil); !isURL {
 		parent = resolve.FileURL(l.absolute(cmp.Or(parent, "[eval]")))
 	}
-	l.evaluateLater(func() *js.Module { return l.moduleFor(l.locate(call.Request, parent)) },
-		func(m *js.Module) { call.Result.Resolve(m.Namespace()) }, call.Result.Reject)
+	start := func() js.Value {
+		l.evaluateLater(func() *js.Module { return l.moduleFor(l.locate(call.Request, parent)) },
+			func(m *js.Module) { call.Result.Resolve(m.Namespace()) }, call.Result.Reject)
+		return call.Result.Promise
+	}
+	if channel := l.tracing("module.import"); channel != nil {
+		l.MarkHandled(l.Resolved(l.trace(channel, "tracePromise", start, l.Record(importTraceShape, js.Str(parent), js.Str(call.Specifier)))))
+	} else {
+		start()
+	}
 }
 
 // importTicks is about how many promise jobs Node takes to load a module. Short chains of promises

@@ -19,6 +19,8 @@ import (
 type Host interface {
 	// Builtin returns the exports of a module by one of BuiltinNames.
 	Builtin(name string) *js.Object
+	// Loaded is Builtin, but returns nil for a module that nothing has touched.
+	Loaded(name string) *js.Object
 	BuiltinNames() []string
 	Cwd() string
 	Executable() string
@@ -55,6 +57,7 @@ type Loader struct {
 	modules     map[moduleKey]*js.Module
 	imported    map[importKey]string
 	hooks       hooks
+	channels    map[string]*js.Object
 	typeless    []*resolve.Package // that have been warned of
 	requiring   int
 	preloading  bool
@@ -71,6 +74,7 @@ func New(realm *bind.Realm, host Host, flags Flags) *Loader {
 	l := &Loader{
 		Realm: realm, host: host, flags: flags, builtins: host.BuiltinNames(), resolved: map[request]string{}, imported: map[importKey]string{},
 		compiled: map[string]compiledFile{}, prepared: map[string]content{}, modules: map[moduleKey]*js.Module{},
+		channels: map[string]*js.Object{},
 	}
 	realm.Import = l.Import
 	l.FollowSourceMaps(flags.EnableSourceMaps)

@@ -74,7 +74,7 @@ func (l *Loader) UnsettledWarning() string {
 func (l *Loader) Eval(name, text, inputType string) js.Value {
 	f := format(inputType)
 	var script *js.Script
-	compile := func() { script = l.Compile(l.source(name, text, f)) }
+	compile := func() { l.InFrame(frameName, func() { script = l.Compile(l.source(name, text, f)) }) }
 	isModule := f.isModule()
 	if ex := l.Try(func() { isModule = isModule || l.needsModule(l.source(name, text, f), f, compile) }); ex != nil {
 		if f != undecided {
@@ -119,7 +119,7 @@ func (l *Loader) exposeBuiltins() {
 func (l *Loader) Preload(required, imported []string, program func()) {
 	l.preloading = true
 	for _, request := range required {
-		l.Invoke(l.moduleAt("internal/preload", l.absolute("[preload]")), "require", js.Str(request))
+		l.InFrame(frameName, func() { l.Invoke(l.moduleAt("internal/preload", l.absolute("[preload]")), "require", js.Str(request)) })
 	}
 	if l.preloading = false; len(imported) == 0 {
 		program()
@@ -136,7 +136,9 @@ func (l *Loader) Check(filename, text, inputType string) {
 	if filename != "[stdin]" {
 		f = cmp.Or(f, l.scriptFormat(filename))
 	}
-	if f.isModule() || l.compileCommonJS(filename, text, f) == nil {
-		l.CompileModule(l.source(filename, text, f))
-	}
+	l.InFrame(frameName, func() {
+		if f.isModule() || l.compileCommonJS(filename, text, f) == nil {
+			l.CompileModule(l.source(filename, text, f))
+		}
+	})
 }

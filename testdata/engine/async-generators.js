@@ -17,3 +17,16 @@ async function* outer() {
     throw 'first';
   } catch (err) { log(err.name, err.error, err.suppressed); }
 })();
+
+// Output:
+// 4 { value: 1, done: false }
+// 4 inner closed
+// 5 caught oops
+// 9 { value: 10, done: false }
+// 11 inner closed
+// 12 disposed
+// 14 { value: 'early', done: true }
+// 14 { value: undefined, done: true }
+// 23 inner closed
+// 25 [ 2, 3 ]
+// 25 SuppressedError second first

@@ -17,3 +17,8 @@ if (isMainThread) {
   signal(2);
   Atomics.wait(cells, 1, 1);
 }
+
+// Output:
+// not-equal timed-out { async: false, value: 'timed-out' } 0
+// 0n 18446744073709551615n -56 0
+// ok 10000 1

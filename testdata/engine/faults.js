@@ -6,3 +6,6 @@ for (const [name, source, want] of lines.map((line) => line.split(' :: '))) {
   if (got !== want) console.log(name, 'gives', got);
 }
 console.log(lines.length, 'checked');
+
+// Output:
+// 33 checked

@@ -24,3 +24,11 @@ check('append', 20, () => some(300, () => [below(4), pick(['a', 'bc', 'd'.repeat
   return kept.map((text) => text && text.length + text.slice(-3));
 });
 try { (() => { early.a; let early; })(); } catch (err) { console.log(err.message); }
+
+// Output:
+// operators 206590502
+// switch 945676417
+// arrays 530029521
+// delete 800221702
+// append 201320561
+// Cannot access 'early' before initialization

@@ -12,3 +12,7 @@ check('fields', 200, () => [below(4000) - 1000, below(30) - 9, below(90) - 30, b
   const date = new Date(...args);
   return [date.toISOString(), date.toUTCString(), `${date}`, date.toDateString(), date.getDay(), date.setMonth(13, 40)];
 });
+
+// Output:
+// parse 508040773
+// fields 880241912

@@ -11,3 +11,8 @@ const broken = () => {
 check('stringify', 400, () => [value(3), pick([undefined, 2, '\t', 'é']), pick([undefined, undefined, ['a', 1, '']])], ([v, gap, only]) => JSON.stringify(v, only, gap));
 check('parse', 800, broken, (source) => JSON.stringify(JSON.parse(source)));
 check('revive', 200, () => JSON.stringify([value(3)]), (source) => JSON.stringify(JSON.parse(source, (key, v, context) => (key === '1' ? undefined : context.source ?? v))));
+
+// Output:
+// stringify 741170018
+// parse 839476210
+// revive 824906930

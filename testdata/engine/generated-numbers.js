@@ -11,3 +11,33 @@ for (const name of ['sin', 'cos', 'tan', 'asin', 'acos', 'atan', 'sinh', 'cosh',
 }
 check('sort', 200, () => [some(40, () => below(9)), below(4)], ([list, kind]) => list.toSorted([undefined, (a, b) => -(a % 3 - b % 3), (a, b) => a > b, () => -1][kind]));
 check('long sort', 10, () => some(400, (_, i) => [below(20), i]), (list) => list.toSorted((a, b) => a[0] - b[0]).join());
+
+// Output:
+// digits 770019325
+// radix 419475093
+// read 685476567
+// operators 454613713
+// sin 770502376
+// cos 523931790
+// tan 690938309
+// asin 904881363
+// acos 248853644
+// atan 28512515
+// sinh 895284995
+// cosh 687538229
+// tanh 743355844
+// asinh 386032319
+// acosh 297277676
+// atanh 452372180
+// exp 13040500
+// expm1 309241076
+// log 40603137
+// log1p 662816475
+// log2 624977700
+// log10 985541492
+// cbrt 563874089
+// pow 19105740
+// atan2 1950722
+// hypot 199506409
+// sort 167101674
+// long sort 291417518

@@ -10,3 +10,6 @@ check('regexp', 1500, () => [pattern(2), [...'dgims'].filter(() => !below(3)).jo
   const match = re.exec(text);
   return [match, match?.index, match?.groups, match?.indices, re.lastIndex, text.replace(re, '[$&$1]'), text.split(re), text.search(re)];
 });
+
+// Output:
+// regexp 77322285

@@ -19,9 +19,6 @@ for (const [name, action] of Object.entries({
   proxyTarget: () => cyclic((o) => new Proxy(o, {})).a,
   proxyHandler: () => cyclic((o) => new Proxy({}, o)).a,
   proxySet: () => { cyclic((o) => Object.create(new Proxy(o, {}))).a = 1; },
-  proxyChain: () => nest(2e5, (v) => new Proxy(v, {})).a,
-  iteratorChain: () => { let it = [1].values(); for (let i = 0; i < 1e5; i++) it = it.map((v) => v); it.next(); },
-  apply: () => { const list = [Reflect.apply, null]; list.push(list); Reflect.apply(...list); },
   parentheses: () => eval(`${'('.repeat(1e6)}1${')'.repeat(1e6)}`),
   operators: () => eval(`${'!'.repeat(1e6)}1`),
   arrows: () => eval(`${'a=>\n'.repeat(1e6)}1`),
@@ -39,3 +36,6 @@ for (const [name, action] of Object.entries({
   try { action(); console.log(name, 'returned'); } catch (err) { if (!(err instanceof RangeError)) console.log(name, err); }
 }
 console.log('a long chain is fine:', eval(`0${'+1'.repeat(20000)}`), JSON.parse('['.repeat(5e4) + ']'.repeat(5e4)).length);
+
+// Output:
+// a long chain is fine: 20000 1

@@ -17,3 +17,7 @@ console.log(refs.every((ref) => ref.deref()), registry.unregister(kept));
   if (!collected.length) return setImmediate(poll);
   console.log([...new Set(collected)], refs.some((ref) => !ref.deref()), kept, `${registry}`);
 })();
+
+// Output:
+// true true
+// [ 'dropped' ] true {} [object FinalizationRegistry]

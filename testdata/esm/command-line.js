@@ -18,3 +18,18 @@ for (const args of [['order.mjs'], ['stalls.mjs'], ['broken.mjs'], ['--check', '
   const shown = stderr.match(/\w+\.mjs:\d+\n.*\n *\^|^SyntaxError.*|ERR_MODULE_NOT_FOUND(?=\])|Did you mean.*/gm) ?? [];
   console.log(status, JSON.stringify([stdout, ...shown.slice(0, 2)]));
 }
+
+// Output:
+// 0 ["job\ntick\n"]
+// 13 ["","stalls.mjs:1\nawait new Promise(() => {})\n^"]
+// 1 ["","broken.mjs:2\nlet a = 1 +* 2\n           ^","SyntaxError: Unexpected token '*'"]
+// 1 ["","broken.mjs:2\nlet a = 1 +* 2\n           ^","SyntaxError: Unexpected token '*'"]
+// 0 [""]
+// 1 ["","ERR_MODULE_NOT_FOUND"]
+// 0 ["1\n"]
+// 0 ["3 A\n"]
+// 0 ["source.ts,3\n"]
+// 0 ["undefined\n"]
+// 0 ["/\n"]
+// 0 ["3\n"]
+// 0 ["4\n"]

@@ -29,3 +29,24 @@ try { attempt('types.ts').fail(); } catch (err) { console.log(/types.ts:\d+:\d+/
   for (const name of ['assigned.cjs', 'literal.cjs', 'compiled.cjs', 'only-await.js', 'types.cts']) console.log(Object.keys(await import(pathToFileURL(`${root}/${name}`))).join());
   console.log((await import(pathToFileURL(`${root}/dual.mjs`))).default);
 })();
+
+// Output:
+// [Module: null prototype] {
+//   __esModule: true,
+//   add: [Function: add],
+//   default: 1,
+//   n: 1
+// } whole [Module: null prototype] { kind: 'undefined' } { n: 2 } 1
+// [
+//   'ERR_REQUIRE_ASYNC_MODULE',
+//   'require is not defined in ES module scope, you can use import instead',
+//   'ERR_UNSUPPORTED_NODE_MODULES_TYPE_STRIPPING'
+// ]
+// types.ts:2:9
+// a,b c,d,default,module.exports
+// a,b c,d,default,e,module.exports
+// __esModule,a,b c,d,default,e,module.exports
+// ran as a module 1
+//
+// default,module.exports,n
+// [ 'imported', 'required', 'required' ]

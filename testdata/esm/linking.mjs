@@ -20,3 +20,30 @@ console.log(all, Object.isExtensible(all), Reflect.set(all, 'x', 2), all === awa
 for (const name of ['throws.mjs', 'throws.mjs', 'missing.mjs', 'assigns.mjs', 'own.mjs', 'quick', '.', 'data.json']) console.log(await load(name));
 console.log(await load('data.json', { with: { type: 'json' } }), await import('data:text/javascript;base64,ZXhwb3J0IGRlZmF1bHQgNw=='));
 console.log(import.meta.main, Object.keys(import.meta), (await eval('import("path")')).sep, await import('https://localhost/a').catch((err) => err.code));
+
+// Output:
+// b ReferenceError
+// a hoisted 2
+// slow begins
+// quick
+// slow ends
+// all
+// all
+// [Module: null prototype] {
+//   Slow: [class default],
+//   'a b': [Module: null prototype] { x: 1, y: 2 },
+//   x: 1,
+//   y: 3
+// } false false true false
+// Error: once
+// Error: once
+// SyntaxError: The requested module './quick.mjs' does not provide an export named 'nothing'
+// TypeError: Assignment to constant variable.
+// [Module: null prototype] {
+//   default: [ 'mine', 'undefined', undefined, false, '/none.js' ]
+// }
+// ERR_MODULE_NOT_FOUND: Cannot find module /quick'
+// ERR_UNSUPPORTED_DIR_IMPORT: Directory import /' is not supported resolving ES modules
+// ERR_IMPORT_ATTRIBUTE_MISSING: Module /data.json" needs an import
+// [Module: null prototype] { default: { k: [ 1 ] } } [Module: null prototype] { default: 7 }
+// true [ 'dirname', 'filename', 'main', 'resolve', 'url' ] / ERR_UNSUPPORTED_ESM_URL_SCHEME

@@ -31,3 +31,18 @@ const hooks = Module.registerHooks({
   const map = new Module.SourceMap({ version: 3, sources: ['in.js'], names: ['f'], mappings: 'AAAA,IAEEA;AACA' });
   console.log(map.findEntry(0, 6), map.findOrigin(1, 7), map.payload.sources);
 })();
+
+// Output:
+// hooked .js { made: true } hooked mjs string
+// ERR_INVALID_RETURN_PROPERTY_VALUE
+// mocked QUIET { d: 1 }
+// patched true false true true
+// 6
+// {
+//   generatedLine: 0,
+//   generatedColumn: 4,
+//   originalSource: 'in.js',
+//   originalLine: 2,
+//   originalColumn: 2,
+//   name: 'f'
+// } { name: 'f', fileName: 'in.js', lineNumber: 3, columnNumber: 5 } [ 'in.js' ]

@@ -20,3 +20,31 @@ globalThis.tried = 0;
 console.log(from('./data'), from('./one'), ['./bad', './addon', './flaky', './flaky'].map((request) => attempt(() => from(request))));
 delete from.cache[`${root}/data.json`];
 console.log(Object.keys(from.cache).filter((name) => name.startsWith(root)).length, require.main === module, module.id, Object.keys(module));
+
+// Output:
+// ./lib /lib.js
+// ./lib/ /lib/index.js
+// ./link /lib/a.js
+// ./data /data.json
+// main /node_modules/main/dist/index.js
+// @s/p /node_modules/@s/p/yes.js
+// @s/p/x/yes /node_modules/@s/p/yes.js
+// @s/p/x/private ERR_PACKAGE_PATH_NOT_EXPORTED
+// @s/p/up ERR_INVALID_PACKAGE_TARGET
+// @s/p/yes.js ERR_PACKAGE_PATH_NOT_EXPORTED
+// app/self /lib.js
+// #dep /node_modules/main/dist/index.js
+// #lib/a /lib/a.js
+// #none ERR_PACKAGE_IMPORT_NOT_DEFINED
+// broken ERR_INVALID_PACKAGE_CONFIG
+// none MODULE_NOT_FOUND
+// node:none MODULE_NOT_FOUND
+// fs fs
+//  MODULE_NOT_FOUND
+// { a: 1 } { early: 1, seen: [ 'early' ], late: 1 } [ 'SyntaxError', 'ERR_DLOPEN_FAILED', 'Error', 'second time' ]
+// 3 true . [
+//   'id',      'path',
+//   'exports', 'filename',
+//   'loaded',  'children',
+//   'paths'
+// ]

@@ -17,3 +17,20 @@ console.log(eager, vm.compileFunction('return [a, b, given]', ['a'], { contextEx
 for (const code of ['\n  null.a', 'let 1']) {
   try { vm.runInThisContext(code, { filename: 'named.js', lineOffset: 10 }); } catch (err) { console.log(err.stack.split('\n', 2), err.name); }
 }
+
+// Output:
+// [ 'computed', 'declared', 'f', 'given', 'implied', 'own' ] [ 3, true, 'object', 'undefined', 'function', 1, 2, 3 ]
+// undefined undefined undefined true true false
+// [
+//   "SyntaxError: Identifier 'lexical' has already been declared",
+//   'ReferenceError: missing is not defined',
+//   'ReferenceError: missing is not defined',
+//   'undefined',
+//   1
+// ]
+// 6 1 1 2 2
+// ERR_SCRIPT_EXECUTION_TIMEOUT undefined 2
+// EvalError: Code generation from strings disallowed for this context
+// { done: true } [ 1, 2, 1 ]
+// [ 'named.js:12', '  null.a' ] TypeError
+// [ 'named.js:11', 'let 1' ] SyntaxError
