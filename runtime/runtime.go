@@ -16,6 +16,8 @@ import (
 	js "github.com/gonode/gonode/runtime/engine"
 	"github.com/gonode/gonode/runtime/inspect"
 	"github.com/gonode/gonode/runtime/loader"
+	"github.com/gonode/gonode/runtime/loader/bundle"
+	"github.com/gonode/gonode/runtime/loader/resolve"
 	"github.com/gonode/gonode/threadpool"
 )
 
@@ -44,6 +46,8 @@ type Options struct {
 	OwnsProcess bool
 	// ThreadID is 0, except in a worker.
 	ThreadID int
+	// Bundle, if set, holds files that are loaded as if they were on the disk.
+	Bundle *bundle.Bundle
 	// Recording, if set, records the loop, and those of its workers.
 	Recording *trace.Recording
 	// OnFatal, if set, is given an uncaught error in place of the report on standard error.
@@ -130,7 +134,7 @@ func New(options Options) *Runtime {
 // Loader returns what loads the runtime's files.
 func (rt *Runtime) Loader() *loader.Loader {
 	if rt.loader == nil {
-		rt.loader = loader.New(rt.Realm, loaderHost{rt}, rt.Flags.Flags)
+		rt.loader = loader.New(rt.Realm, loaderHost{rt}, rt.Bundle.Over(new(resolve.Disk)), rt.Flags.Flags)
 	}
 	return rt.loader
 }

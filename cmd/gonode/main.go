@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gonode/gonode/runtime"
+	"github.com/gonode/gonode/runtime/loader/bundle"
 	"github.com/gonode/gonode/runtime/options"
 )
 
@@ -31,6 +32,13 @@ func main() {
 
 func run(command *cobra.Command, args []string) int {
 	env := runtime.NewEnv(os.Environ())
+	self, _ := os.Executable()
+	files, err := bundle.Open(self)
+	if err != nil {
+		return fail(runtime.ExitFailure, fmt.Errorf("this executable is damaged: %w", err))
+	} else if files != nil {
+		args = bundledArguments(files, args)
+	}
 	line, err := readCommandLine(env, args)
 	switch {
 	case err != nil:
@@ -38,11 +46,13 @@ func run(command *cobra.Command, args []string) int {
 	case line.Has("help"):
 		fmt.Print(help(command.Use))
 		return 0
+	case line.Has("compile"):
+		return compile(self, line)
 	case line.Has("version"):
 		fmt.Printf("gonode %s (Node v%s)\n", runtime.Version, runtime.NodeVersion)
 		return 0
 	}
-	return runProgram(env, line)
+	return runProgram(runtime.Options{Env: env, ExecPath: self, Bundle: files}, line)
 }
 
 func fail(code int, err error) int {
@@ -66,9 +76,9 @@ func help(usage string) string {
 		} else if option.Value != "" {
 			spelling += " " + option.Value
 		}
-		fmt.Fprintf(&text, "  %-26s %s\n", spelling, option.Help)
+		fmt.Fprintf(&text, "  %-24s %s\n", spelling, option.Help)
 	}
-	text.WriteString("\nWith no script it reads one from standard input, or starts the REPL on a terminal.\n" +
+	text.WriteString("\nWith no script it reads one from standard input, or starts the REPL.\n" +
 		"docs/command-line.md lists the other options and the environment variables.\n")
 	return text.String()
 }

@@ -21,19 +21,17 @@ import (
 )
 
 // runProgram runs the program that the command line names, as the owner of the process.
-func runProgram(env *runtime.Env, line *options.CommandLine) int {
-	tuneCollector()
+func runProgram(settings runtime.Options, line *options.CommandLine) int {
+	tuneCollector(line.Get("max-old-space-size"))
 	var threads processors
-	execPath, _ := os.Executable()
 	args, dir := slices.Clone(line.Args), runtime.ProcessDir()
 	if hasScript(line) && !filepath.IsAbs(args[0]) {
 		args[0] = filepath.Join(dir.Get(), args[0])
 	}
-	settings := runtime.Options{
-		Builtins: modules.All(), Env: env, Dir: dir, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
-		ExecPath: execPath, Args: args, Flags: line.Flags, OwnsProcess: true, OnThreads: threads.add,
-		Pool: threadpool.New(threadpool.Config{Size: env.PoolSize, Grew: func(int) { threads.add(1) }}),
-	}
+	settings.Builtins, settings.Dir, settings.Args, settings.Flags = modules.All(), dir, args, line.Flags
+	settings.Stdin, settings.Stdout, settings.Stderr = os.Stdin, os.Stdout, os.Stderr
+	settings.OwnsProcess, settings.OnThreads = true, threads.add
+	settings.Pool = threadpool.New(threadpool.Config{Size: settings.Env.PoolSize, Grew: func(int) { threads.add(1) }})
 	run := (*runtime.Runtime).Run
 	if line.Has("trace-loop") {
 		t, err := startTracing(line.Get("trace-loop"), dir.Get())

@@ -4,11 +4,15 @@ package main
 // runtime leaves all of it to its host.
 
 import (
+	"fmt"
 	"os"
 	goruntime "runtime"
 	"runtime/debug"
-	"runtime/metrics"
+	"strconv"
 	"sync"
+	"syscall"
+
+	"github.com/gonode/gonode/runtime"
 )
 
 const (
@@ -18,20 +22,29 @@ const (
 	goFloor = 4 << 20
 )
 
-func tuneCollector() {
+// tuneCollector is given the value of --max-old-space-size, which may be "".
+func tuneCollector(mebibytes string) {
+	limit, _ := strconv.ParseUint(mebibytes, 10, 32)
+	if limit <<= 20; limit > 0 {
+		debug.SetMemoryLimit(int64(limit + limit/4 + garbageFloor)) // so that a collection comes soon after it is passed
+		runtime.AfterEachCollection(func(live uint64) bool {
+			if live > limit {
+				fmt.Fprintf(os.Stderr, "FATAL ERROR: Reached heap limit - JavaScript heap out of memory\n"+
+					"The program holds %d MiB, and --max-old-space-size allows %s.\n", live>>20, mebibytes)
+				runtime.DieBy(syscall.SIGABRT)
+			}
+			return true
+		})
+	}
 	if os.Getenv("GOGC") == "" {
 		setGarbageFloor(0)
+		runtime.AfterEachCollection(setGarbageFloor)
 	}
 }
 
-// setGarbageFloor sets the collector's percentage, and does so again after the next collection.
-func setGarbageFloor(live uint64) {
+func setGarbageFloor(live uint64) bool {
 	debug.SetGCPercent(int(max(100, 100*garbageFloor/max(live, goFloor))))
-	goruntime.AddCleanup(new(*byte), func(struct{}) {
-		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		metrics.Read(sample)
-		setGarbageFloor(sample[0].Value.Uint64())
-	}, struct{}{})
+	return true
 }
 
 // processors gives each pool thread and worker a Go processor of its own, so that the kernel shares

@@ -3,6 +3,7 @@ package worker
 // This file reads the arguments of the Worker constructor.
 
 import (
+	"cmp"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -47,7 +48,7 @@ func readProgram(rt *runtime.Runtime, v js.Value, given *js.Object) program {
 	case filepath.IsAbs(path):
 		return program{path: filepath.Clean(path)}
 	case strings.HasPrefix(path, "./") || strings.HasPrefix(path, "../"):
-		return program{path: filepath.Join(rt.Dir.Get(), path)}
+		return program{path: cmp.Or(rt.Bundle.Relative(path), filepath.Join(rt.Dir.Get(), path))}
 	case strings.HasPrefix(path, "file://"):
 		advice = " Wrap file:// URLs with `new URL`."
 	case strings.HasPrefix(path, "data:text/javascript"):

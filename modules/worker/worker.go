@@ -69,6 +69,9 @@ func newWorker(rt *runtime.Runtime, this *js.Object, c js.Call) {
 	js.Attach(this, w)
 	w.open(ours)
 	parent.children[w] = true
+	if limit := w.limits[heapLimit]; limit > 0 {
+		w.limitHeap(parent.family, limit)
+	}
 	go w.run(func() {
 		w.tell("online", func() { w.emit("online") })
 		both, _ := data.Unpack(w.runtime)

@@ -145,7 +145,7 @@ func (l *Loader) realPath(path string, isMain bool) string {
 	if isMain && l.flags.PreserveSymlinksMain || !isMain && l.flags.PreserveSymlinks || !filepath.IsAbs(path) {
 		return path
 	}
-	return l.resolver.Real(path)
+	return l.resolver.Files.Real(path)
 }
 
 // ResolveMain returns the file that RunMain would run, or throws.

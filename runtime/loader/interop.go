@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -124,7 +123,7 @@ func (l *Loader) scanExports(filename string, c content, names, seen map[string]
 	var text string
 	if c.text != nil {
 		text = *c.text
-	} else if data, err := os.ReadFile(filename); err == nil {
+	} else if data, err := l.resolver.Files.Read(filename); err == nil {
 		text = string(data)
 	}
 	found := cjsexports.Scan(text)

@@ -5,7 +5,6 @@
 package loader
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -70,7 +69,7 @@ type Loader struct {
 }
 
 // New returns a loader that has loaded nothing.
-func New(realm *bind.Realm, host Host, flags Flags) *Loader {
+func New(realm *bind.Realm, host Host, files resolve.Files, flags Flags) *Loader {
 	l := &Loader{
 		Realm: realm, host: host, flags: flags, builtins: host.BuiltinNames(), resolved: map[request]string{}, imported: map[importKey]string{},
 		compiled: map[string]compiledFile{}, prepared: map[string]content{}, modules: map[moduleKey]*js.Module{},
@@ -78,7 +77,7 @@ func New(realm *bind.Realm, host Host, flags Flags) *Loader {
 	}
 	realm.Import = l.Import
 	l.FollowSourceMaps(flags.EnableSourceMaps)
-	l.resolver = resolve.Resolver{Conditions: flags.Conditions, IsBuiltin: func(name string) bool { return slices.Contains(l.builtins, name) }}
+	l.resolver = resolve.Resolver{Files: files, Conditions: flags.Conditions, IsBuiltin: func(name string) bool { return slices.Contains(l.builtins, name) }}
 	l.defineModule()
 	return l
 }
@@ -119,7 +118,7 @@ func (l *Loader) absolute(path string) string {
 
 // ReadSource returns a file's text without its byte order mark.
 func (l *Loader) ReadSource(path string) string {
-	data, err := os.ReadFile(path)
+	data, err := l.resolver.Files.Read(path)
 	if err != nil {
 		panic(l.SystemError(err, "open", path))
 	}

@@ -46,6 +46,8 @@ var Table = []Option{
 	{Name: "test-timeout", Value: "ms", CommandLineOnly: true},
 	{Name: "test-update-snapshots", CommandLineOnly: true},
 	{Name: "trace-loop", Value: "file", Optional: true, Help: "show the event loop; file ends in .html or .json", CommandLineOnly: true},
+	{Name: "compile", Value: "script", Help: "bundle a program into one executable", CommandLineOnly: true},
+	{Name: "output", Short: "o", Value: "file", Help: "name that executable", CommandLineOnly: true},
 	{Name: "version", Short: "v", Help: "print the version", CommandLineOnly: true},
 	{Name: "help", Short: "h", Help: "print this help", CommandLineOnly: true},
 

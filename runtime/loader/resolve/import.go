@@ -71,13 +71,13 @@ func (r *Resolver) existing(u weburl.URL, importer string, follow bool) (string,
 	if err != nil {
 		return "", err
 	}
-	switch kind := kindOf(path); {
-	case kind == directory || strings.HasSuffix(path, "/"):
+	switch kind := r.Files.Kind(path); {
+	case kind == Directory || strings.HasSuffix(path, "/"):
 		err = failure("Error", "ERR_UNSUPPORTED_DIR_IMPORT", "Directory import '%s' is not supported resolving ES modules imported from %s", path, importer)
-	case kind == missing:
+	case kind == Missing:
 		err = failure("Error", "ERR_MODULE_NOT_FOUND", "Cannot find module '%s' imported from %s", path, importer)
 	case follow:
-		return FileURL(r.Real(path)) + strings.TrimSuffix(u.Query, "?") + strings.TrimSuffix(u.Fragment, "#"), nil
+		return FileURL(r.Files.Real(path)) + strings.TrimSuffix(u.Query, "?") + strings.TrimSuffix(u.Fragment, "#"), nil
 	default:
 		return u.String(), nil
 	}
@@ -89,7 +89,7 @@ func (r *Resolver) existing(u weburl.URL, importer string, follow bool) (string,
 func (r *Resolver) PackageFor(specifier, importer string) (string, *Error) {
 	name, _ := splitPackage(specifier)
 	for _, modules := range ModulePaths(filepath.Dir(importer)) {
-		if dir := filepath.Join(modules, name); name != "" && kindOf(dir) == directory {
+		if dir := filepath.Join(modules, name); name != "" && r.Files.Kind(dir) == Directory {
 			return filepath.Join(dir, "package.json"), nil
 		}
 	}
@@ -113,7 +113,7 @@ func (r *Resolver) bare(specifier, system, importer string) (string, *Error) {
 		return r.exported(own, subpath, system, importer)
 	}
 	for _, modules := range ModulePaths(filepath.Dir(importer)) {
-		if dir := filepath.Join(modules, name); kindOf(dir) == directory {
+		if dir := filepath.Join(modules, name); r.Files.Kind(dir) == Directory {
 			return r.inPackage(dir, subpath, system, importer)
 		}
 	}

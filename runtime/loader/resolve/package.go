@@ -3,7 +3,6 @@ package resolve
 import (
 	"bytes"
 	"encoding/json"
-	"os"
 	"path/filepath"
 )
 
@@ -97,7 +96,7 @@ func (r *Resolver) Package(dir string) (*Package, *Error) {
 	if known {
 		return p, nil
 	}
-	if data, err := os.ReadFile(dir + "/package.json"); err == nil {
+	if data, err := r.Files.Read(dir + "/package.json"); err == nil {
 		var invalid *Error
 		if p, invalid = parsePackage(dir, data); invalid != nil {
 			return nil, invalid
@@ -113,7 +112,7 @@ func (r *Resolver) Package(dir string) (*Package, *Error) {
 // Scope returns the nearest package.json above a file, or nil.
 func (r *Resolver) Scope(path string) (*Package, *Error) {
 	for dir := filepath.Dir(path); filepath.Base(dir) != "node_modules"; dir = filepath.Dir(dir) {
-		if p, err := r.Package(dir); p != nil || err != nil || dir == filepath.Dir(dir) {
+		if p, err := r.Package(dir); p != nil || err != nil || r.Files.IsTop(dir) {
 			return p, err
 		}
 	}

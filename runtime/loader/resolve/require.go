@@ -16,7 +16,7 @@ func (r *Resolver) Find(request string, dirs, extensions []string) (string, *Err
 	onlyDirectory := last == "" || last == "." || last == ".."
 	for _, dir := range dirs {
 		if name != "" {
-			if kindOf(dir) != directory {
+			if r.Files.Kind(dir) != Directory {
 				continue
 			}
 			pkg, err := r.Package(filepath.Join(dir, name))
@@ -24,20 +24,20 @@ func (r *Resolver) Find(request string, dirs, extensions []string) (string, *Err
 				return "", err
 			}
 			if pkg != nil && pkg.exports != nil {
-				return mustExist(r.exported(pkg, subpath, "require", ""))
+				return r.mustExist(r.exported(pkg, subpath, "require", ""))
 			}
 		}
 		base := filepath.Join(dir, request)
-		kind := kindOf(base)
+		kind := r.Files.Kind(base)
 		if !onlyDirectory {
-			if kind == file {
+			if kind == File {
 				return base, nil
 			}
-			if found := withExtension(base, extensions); found != "" {
+			if found := r.withExtension(base, extensions); found != "" {
 				return found, nil
 			}
 		}
-		if kind == directory {
+		if kind == Directory {
 			if found, err := r.entryOf(base, extensions); found != "" || err != nil {
 				return found, err
 			}
@@ -62,9 +62,9 @@ func (r *Resolver) FindInOwnPackage(request, requirer string) (string, *Error) {
 		if err != nil && err.Code == "ERR_MODULE_NOT_FOUND" {
 			err = NotFound(request)
 		}
-		return mustExist(path, err)
+		return r.mustExist(path, err)
 	case name == pkg.Name && pkg.exports != nil:
-		return mustExist(r.exported(pkg, subpath, "require", requirer))
+		return r.mustExist(r.exported(pkg, subpath, "require", requirer))
 	}
 	return "", nil
 }
@@ -74,16 +74,16 @@ func NotFound(request string) *Error {
 	return failure("Error", "MODULE_NOT_FOUND", "Cannot find module '%s'", request)
 }
 
-func mustExist(path string, err *Error) (string, *Error) {
-	if err == nil && !strings.HasPrefix(path, "node:") && kindOf(path) != file {
+func (r *Resolver) mustExist(path string, err *Error) (string, *Error) {
+	if err == nil && !strings.HasPrefix(path, "node:") && r.Files.Kind(path) != File {
 		return "", NotFound(path)
 	}
 	return path, err
 }
 
-func withExtension(base string, extensions []string) string {
+func (r *Resolver) withExtension(base string, extensions []string) string {
 	for _, extension := range extensions {
-		if kindOf(base+extension) == file {
+		if r.Files.Kind(base+extension) == File {
 			return base + extension
 		}
 	}
@@ -97,14 +97,14 @@ func (r *Resolver) entryOf(dir string, extensions []string) (string, *Error) {
 		return "", err
 	}
 	if pkg == nil || pkg.Main == "" {
-		return withExtension(dir+"/index", extensions), nil
+		return r.withExtension(dir+"/index", extensions), nil
 	}
 	main := filepath.Join(dir, pkg.Main)
-	if kindOf(main) == file {
+	if r.Files.Kind(main) == File {
 		return main, nil
 	}
 	for _, base := range []string{main, main + "/index", dir + "/index"} {
-		if found := withExtension(base, extensions); found != "" {
+		if found := r.withExtension(base, extensions); found != "" {
 			return found, nil
 		}
 	}

@@ -4,12 +4,8 @@ package resolve
 
 import (
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
-
-	"golang.org/x/sys/unix"
 )
 
 // An Error is a failure to resolve, with the class and the code that Node gives it.
@@ -25,55 +21,16 @@ func failure(class, code, format string, args ...any) *Error {
 	return &Error{Class: class, Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
-// A Resolver remembers the packages and the links that it has read.
+// A Resolver remembers the packages that it has read.
 type Resolver struct {
 	// Conditions are matched in exports and imports, beside "node", "default" and the module system's.
 	Conditions []string
 	// IsBuiltin reports whether a name without "node:" is a built-in module.
 	IsBuiltin func(name string) bool
 
+	Files Files
+
 	packages map[string]*Package
-	realDirs map[string]string
-}
-
-type fileKind uint8
-
-const (
-	missing fileKind = iota
-	file
-	directory
-)
-
-func kindOf(path string) fileKind {
-	var stat unix.Stat_t
-	switch {
-	case unix.Stat(path, &stat) != nil:
-		return missing
-	case stat.Mode&unix.S_IFMT == unix.S_IFDIR:
-		return directory
-	}
-	return file
-}
-
-// Real returns an absolute path with its symbolic links followed, or as it is if they lead nowhere.
-func (r *Resolver) Real(path string) string {
-	if info, err := os.Lstat(path); err != nil || info.Mode()&fs.ModeSymlink != 0 {
-		if target, err := filepath.EvalSymlinks(path); err == nil {
-			return target
-		}
-		return path
-	}
-	dir, name := filepath.Dir(path), filepath.Base(path)
-	if dir == path {
-		return path
-	}
-	if r.realDirs[dir] == "" {
-		if r.realDirs == nil {
-			r.realDirs = map[string]string{}
-		}
-		r.realDirs[dir] = r.Real(dir)
-	}
-	return filepath.Join(r.realDirs[dir], name)
 }
 
 // IsRelative reports whether a request is ".", "..", or begins with one of them and a slash.
