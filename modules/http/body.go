@@ -5,6 +5,7 @@ package http
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
 
 	"github.com/gonode/gonode/modules/net"
@@ -236,7 +237,7 @@ func (o *outgoing) compose(utf8 bool) []byte {
 	if o.headSent || o.head == nil {
 		return data
 	}
-	if o.headSent = true; utf8 && !js.IsASCII(string(o.head)) {
+	if o.headSent = true; utf8 && slices.ContainsFunc(o.head, func(c byte) bool { return c >= 0x80 }) {
 		return bind.UTF8.Append(data, js.Latin1(string(o.head)))
 	}
 	return append(data, o.head...)

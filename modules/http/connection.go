@@ -59,10 +59,10 @@ func (s *server) accept(socket *js.Object) {
 	js.Set(socket, "setEncoding", m.shared.noEncoding)
 }
 
-func (c *connection) newMessage() *incoming { return c.m.newIncoming(c.server.requestClass, c.socket) }
+func (c *connection) newMessage() *incoming { return c.m.newIncoming(c.server.requestClass, receivedRequestShape, c.socket) }
 
 func (c *connection) setTimeout(milliseconds float64) bool {
-	return c.m.invokeIf(c.socket, "setTimeout", js.Num(milliseconds))
+	return c.m.invokeIf(c.socket, "setTimeout", js.Int(int64(milliseconds)))
 }
 
 var servingShape = js.NewShape("request", "response", "socket", "server")
@@ -108,7 +108,8 @@ func (c *connection) newResponse(in *incoming) *outgoing {
 	}
 	var o *outgoing
 	if s.responseClass == nil {
-		o = m.initResponse(m.Response.New(), in.Object, nil)
+		object := m.rt.Build(m.Response.Prototype, responseShape, m.rt.Create(nil), js.Int(0), js.Undefined, in.Object, js.Int(200), js.Undefined)
+		o = m.initResponse(object, in.Object, nil)
 		o.highWaterMark, o.rejectBody = mark, reject.ToBoolean()
 	} else {
 		options := m.rt.Record(js.NewShape("highWaterMark", "rejectNonStandardBodyWrites"), js.Int(mark), reject)
@@ -169,12 +170,16 @@ func (c *connection) responseFinished(o *outgoing) {
 			c.responses = c.responses[1:]
 		}
 	}
-	if !o.answers.consuming {
-		o.answers.dump()
-	}
 	setMessageOn(c.socket, js.Null)
 	o.socket = nil
-	m.rt.NextTick(o.emitClose)
+	if in := o.answers; in.unheeded() {
+		m.rt.NextTick(o.closeBoth)
+	} else {
+		if !in.consuming {
+			in.dump()
+		}
+		m.rt.NextTick(o.emitClose)
+	}
 	switch {
 	case o.last:
 		m.closeSoon(c.socket)
@@ -188,6 +193,15 @@ func (c *connection) responseFinished(o *outgoing) {
 			}
 			c.idling = c.setTimeout(timeout + margin)
 		}
+	}
+}
+
+// closeBoth spares a request that still has no listener the ticks of running a stream to its end.
+func (o *outgoing) closeBoth() {
+	if o.emitClose(); o.answers.unheeded() {
+		o.answers.closeUnread()
+	} else if !o.answers.consuming {
+		o.answers.dump()
 	}
 }
 

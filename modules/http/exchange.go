@@ -70,7 +70,7 @@ func (e *exchange) received(data []byte) {
 	}
 }
 
-func (e *exchange) newMessage() *incoming { return e.m.newIncoming(nil, e.socket) }
+func (e *exchange) newMessage() *incoming { return e.m.newIncoming(nil, receivedResponseShape, e.socket) }
 
 var informationShape = js.NewShape("statusCode", "statusMessage", "httpVersion", "httpVersionMajor", "httpVersionMinor", "headers", "rawHeaders")
 

@@ -38,10 +38,17 @@ func (m *Module) initIncoming(this *js.Object, socket js.Value) *incoming {
 	return in
 }
 
-// newIncoming returns a message of the given class, which is IncomingMessage if it is nil.
-func (m *Module) newIncoming(class js.Value, socket *js.Object) *incoming {
+// The shapes of messages that are made in Go. Each begins as an emitter.
+var (
+	receivedRequestShape  = js.NewShape("_events", "_eventsCount", "_maxListeners", "_readableState", "url", "method")
+	receivedResponseShape = js.NewShape("_events", "_eventsCount", "_maxListeners", "_readableState", "statusCode", "statusMessage")
+	responseShape         = js.NewShape("_events", "_eventsCount", "_maxListeners", "req", "statusCode", "statusMessage")
+)
+
+// newIncoming returns a message of the given class, or an IncomingMessage of the shape if that is nil.
+func (m *Module) newIncoming(class js.Value, shape js.Shape, socket *js.Object) *incoming {
 	if class == nil {
-		return m.initIncoming(m.Incoming.New(), socket)
+		return m.initIncoming(m.rt.Build(m.Incoming.Prototype, shape, m.rt.Create(nil), js.Int(0), js.Undefined, js.Undefined, js.Null, js.Null), socket)
 	}
 	created := m.rt.Construct(class, socket)
 	if in := js.State[*incoming](created); in != nil {
@@ -72,6 +79,12 @@ func (in *incoming) dump() {
 		in.Invoke("removeAllListeners", js.Str("data"))
 	}
 	in.Invoke("resume")
+}
+
+// unheeded reports whether a message is complete and empty, and no script could see it end.
+func (in *incoming) unheeded() bool {
+	return in.complete && in.R.Length == 0 && !in.Destroyed && in.Object.Prototype() == in.m.Incoming.Prototype &&
+		js.Get(in.Object, "_eventsCount").ToInteger() == 0 && js.Get(in.Object, "emit") == in.m.events.EmitMethod()
 }
 
 // closeUnread ends a message that has no body, with no events.

@@ -19,8 +19,9 @@ import (
 )
 
 type roots struct {
-	// extra are those of NODE_EXTRA_CA_CERTS. chosen, unless it is nil, replaces all others.
-	extra, chosen []*x509.Certificate
+	// extra gives those of NODE_EXTRA_CA_CERTS. chosen, unless it is nil, replaces all others.
+	extra  func() []*x509.Certificate
+	chosen []*x509.Certificate
 	bundled       func() *x509.CertPool
 	lists         map[string]js.Value
 }
@@ -48,26 +49,26 @@ func (m *Module) defaultTrust() channel.Trust {
 	case r.chosen != nil:
 		return channel.Trust{Authorities: r.chosen}
 	case m.rt.Flags.Has("use-bundled-ca"):
-		return channel.Trust{Authorities: r.extra, Pools: []func() *x509.CertPool{r.bundled}}
+		return channel.Trust{Authorities: r.extra(), Pools: []func() *x509.CertPool{r.bundled}}
 	default:
-		return channel.Trust{Authorities: r.extra, Pools: []func() *x509.CertPool{systemPool, r.bundled}}
+		return channel.Trust{Authorities: r.extra(), Pools: []func() *x509.CertPool{systemPool, r.bundled}}
 	}
 }
 
-func (m *Module) readExtraRoots() {
-	path := m.rt.Env.Get("NODE_EXTRA_CA_CERTS")
+func (m *Module) readExtraRoots(path string) (certs []*x509.Certificate) {
 	if path == "" {
-		return
+		return nil
 	}
 	text, err := os.ReadFile(m.rt.Dir.Path(path))
 	if err == nil {
-		m.roots.extra, err = certificate.ParsePEM(text)
+		certs, err = certificate.ParsePEM(text)
 	} else {
 		err = fmt.Errorf("error:80000002:system library::%s", capital(bind.Errno(err).Error()))
 	}
 	if err != nil {
 		m.rt.Stderr.WriteNow(fmt.Appendf(nil, "Warning: Ignoring extra certs from `%s`, load failed: %s\n", path, err))
 	}
+	return certs
 }
 
 func capital(text string) string { return string(text[0]&^0x20) + text[1:] }
@@ -87,7 +88,7 @@ func (m *Module) listRoots(kind string) (list [][]byte) {
 			list = append(list, root.Certificate)
 		}
 	case kind == "extra":
-		raw(m.roots.extra)
+		raw(m.roots.extra())
 	case kind == "system":
 		for _, path := range append([]string{m.rt.Env.Get("SSL_CERT_FILE")}, systemFiles[:]...) {
 			if text, err := os.ReadFile(path); err == nil {
@@ -143,7 +144,8 @@ func (m *Module) chooseRoots(c js.Call) js.Value {
 func (m *Module) defineRoots(exports bind.Props) {
 	rt := m.rt
 	m.roots = roots{bundled: sync.OnceValue(bundledPool), lists: map[string]js.Value{}}
-	m.readExtraRoots()
+	path := rt.Env.Get("NODE_EXTRA_CA_CERTS")
+	m.roots.extra = sync.OnceValue(func() []*x509.Certificate { return m.readExtraRoots(path) })
 	exports.With(js.Enumerable).Getter("rootCertificates", func(js.Call) js.Value { return m.showRoots("bundled") })
 	exports.Method("getCACertificates", 0, func(c js.Call) js.Value {
 		kind := rt.CheckString(js.Or(c.Argument(0), js.Str("default")), "type")
