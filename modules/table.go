@@ -56,11 +56,19 @@ import (
 // All returns every built-in module, in order of name.
 func All() []runtime.Builtin {
 	return []runtime.Builtin{
+		{Name: "_http_agent", Load: http.Part("http", "Agent", "globalAgent")},
+		{Name: "_http_client", Load: http.Part("http", "ClientRequest")},
+		{Name: "_http_common", Load: http.CommonExports},
+		{Name: "_http_incoming", Load: http.Part("http", "IncomingMessage")},
+		{Name: "_http_outgoing", Load: http.Part("http", "OutgoingMessage", "validateHeaderName", "validateHeaderValue")},
+		{Name: "_http_server", Load: http.Part("http", "STATUS_CODES", "Server", "ServerResponse", "_connectionListener")},
 		{Name: "_stream_duplex", Load: stream.Class("Duplex")},
 		{Name: "_stream_passthrough", Load: stream.Class("PassThrough")},
 		{Name: "_stream_readable", Load: stream.Class("Readable")},
 		{Name: "_stream_transform", Load: stream.Class("Transform")},
 		{Name: "_stream_writable", Load: stream.Class("Writable")},
+		{Name: "_tls_common", Load: http.Part("tls", "SecureContext", "createSecureContext")},
+		{Name: "_tls_wrap", Load: http.Part("tls", "TLSSocket", "Server", "createServer", "connect")},
 		{Name: "assert", Load: assert.Exports},
 		{Name: "assert/strict", Load: assert.StrictExports},
 		{Name: "async_hooks", Load: async.Exports},

@@ -66,7 +66,7 @@ func (p *primary) setUp(c js.Call) js.Value {
 	rt, process := p.rt, p.rt.Require("process")
 	argv := js.Get(process, "argv").ToObject(rt.VM)
 	settings := rt.Record(js.NewShape("args", "exec", "execArgv", "silent"), rt.Invoke(argv, "slice", js.Int(2)), js.At(argv, 1), js.Get(process, "execArgv"), js.False)
-	js.Set(p.exports.Object, "settings", net.Assign(settings, p.property("settings"), js.AsObject(c.Argument(0))))
+	js.Set(p.exports.Object, "settings", js.Assign(settings, p.property("settings"), js.AsObject(c.Argument(0))))
 	if policy := js.Get(p.exports.Object, "schedulingPolicy"); p.policy == 0 {
 		if p.policy = policy.ToInteger(); p.policy != byKernel && p.policy != inTurn {
 			panic(rt.Error("ERR_INTERNAL_ASSERTION", "Bad cluster.schedulingPolicy: %s", policy))
@@ -81,7 +81,7 @@ func (p *primary) fork(c js.Call) js.Value {
 	rt.Invoke(p.exports.Object, "setupPrimary")
 	p.lastID++
 	id, settings := js.Int(p.lastID), p.property("settings")
-	env := net.Assign(rt.NewObject(), js.AsObject(js.Get(rt.Require("process"), "env")), js.AsObject(c.Argument(0)))
+	env := rt.Spread(rt.ObjectPrototype, js.AsObject(js.Get(rt.Require("process"), "env")), js.AsObject(c.Argument(0)))
 	js.Put(env, idVariable, js.Str(id.String()))
 	options := rt.Record(js.NewShape("env"), env)
 	for _, key := range [...]string{"cwd", "serialization", "silent", "windowsHide", "execArgv", "stdio", "gid", "uid"} {

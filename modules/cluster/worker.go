@@ -151,7 +151,7 @@ func (w *worker) ask(owner, where *js.Object, done func(*seat, error)) {
 	if w.counts[place] == nil {
 		w.counts[place] = new([2]int)
 	}
-	question := net.Assign(w.act("queryServer"), where)
+	question := js.Assign(w.act("queryServer"), where)
 	js.Put(question, "index", js.Int(w.counts[place][0]))
 	w.counts[place][0]++
 	w.counts[place][1]++
@@ -187,7 +187,7 @@ func (w *worker) announcer(owner, where *js.Object, local netip.AddrPort) (liste
 	return w.events.Listener(func(js.Call) {
 		w.events.Off(owner, "listening", listener)
 		setState(w.object, "listening")
-		message := net.Assign(w.act("listening"), where)
+		message := js.Assign(w.act("listening"), where)
 		if local.IsValid() {
 			js.Put(message, "port", js.Int(local.Port()))
 		}

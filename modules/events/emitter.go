@@ -272,9 +272,10 @@ func (m *Module) remove(this *js.Object, c js.Call) js.Value {
 		if at < 0 {
 			return this
 		}
-		m.rt.Invoke(entry, "splice", js.Int(at), js.Int(1))
-		if js.Length(entry) == 1 {
-			js.Set(table, key, js.At(entry, 0))
+		if js.Length(entry) == 2 {
+			js.Set(table, key, js.At(entry, 1-at))
+		} else {
+			js.RemoveAt(entry, at)
 		}
 	}
 	if js.Get(table, "removeListener") != js.Undefined {

@@ -17,14 +17,12 @@ type module struct {
 	rt                                   *runtime.Runtime
 	events                               *events.Module
 	headers, request, response, formData *bind.Class
-	// agents keep the connections of each scheme.
-	agents map[string]*js.Object
 }
 
 func moduleOf(rt *runtime.Runtime) *module { return runtime.Use(rt, (*module).load) }
 
 func (m *module) load(rt *runtime.Runtime) {
-	m.rt, m.events, m.agents = rt, events.Of(rt), map[string]*js.Object{}
+	m.rt, m.events = rt, events.Of(rt)
 	m.defineHeaders()
 	m.defineFormData()
 	m.defineRequest()

@@ -29,11 +29,8 @@ func (m *module) namedError(name, code, message string) *js.Object {
 	return err
 }
 
-func (m *module) agent(scheme string) *js.Object {
-	if m.agents[scheme] == nil {
-		m.agents[scheme] = http.Of(m.rt).NewSharedAgent(js.Get(m.rt.Require(scheme), "Agent"), idleTimeout)
-	}
-	return m.agents[scheme]
+func (m *module) agent(scheme string) js.Value {
+	return http.Of(m.rt).SharedAgent("fetch "+scheme, func() js.Value { return js.Get(m.rt.Require(scheme), "Agent") }, idleTimeout)
 }
 
 // wireHeaders returns the names and values to send, in turn.

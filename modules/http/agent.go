@@ -23,7 +23,7 @@ type agent struct {
 func (m *Module) InitAgent(this, given *js.Object) {
 	rt, a := m.rt, agent{this, m}
 	m.events.Init(this)
-	options := net.Assign(rt.Create(nil), given)
+	options := rt.Spread(nil, given)
 	js.Set(this, "options", options)
 	setting := func(key string, fallback js.Value) js.Value {
 		v := firstSet(js.Get(options, key), fallback)
@@ -31,7 +31,10 @@ func (m *Module) InitAgent(this, given *js.Object) {
 		return v
 	}
 	setting("defaultPort", js.Int(80))
-	setting("protocol", js.Str("http:"))
+	scheme := strings.TrimSuffix(setting("protocol", js.Str("http:")).String(), ":")
+	if p := m.readProxy(js.AsObject(js.Get(options, "proxyEnv")), scheme); p != nil {
+		js.Attach(this, p)
+	}
 	js.Put(options, "noDelay", js.Or(js.Get(options, "noDelay"), js.True))
 	js.Put(options, "path", js.Null) // to net, a path is that of a Unix socket
 	for _, pool := range [...]string{"requests", "sockets", "freeSockets"} {
@@ -100,7 +103,7 @@ func (a agent) remove(kind string, name js.Key, member js.Value) {
 		return
 	}
 	if at := a.m.rt.Invoke(list, "indexOf", member); at.ToInteger() >= 0 {
-		if a.m.rt.Invoke(list, "splice", at, js.Int(1)); js.Length(list) == 0 {
+		if js.RemoveAt(list, int(at.ToInteger())); js.Length(list) == 0 {
 			js.Delete(a.pool(kind), name)
 		}
 	}
@@ -122,7 +125,7 @@ func (a agent) countSockets(change float64) {
 // socketOptions returns the options that a request's socket is made with. The agent's own win.
 func (a agent) socketOptions(request, given *js.Object) *js.Object {
 	m := a.m
-	options := net.Assign(m.rt.Create(nil), given, js.AsObject(js.Get(a.Object, "options")))
+	options := m.rt.Spread(nil, given, js.AsObject(js.Get(a.Object, "options")))
 	if path := js.Get(options, "socketPath"); path.ToBoolean() {
 		js.Put(options, "path", path)
 	}
@@ -374,7 +377,12 @@ func (m *Module) defineAgent() {
 		rt.Invoke(js.AsObject(c.This), "destroy")
 		m.events.Emit(js.AsObject(c.This), "agentRemove")
 	})
-	m.Agent.Method("createConnection", 0, func(c js.Call) js.Value { return rt.Invoke(rt.Require("net"), "createConnection", c.Arguments...) })
+	m.Agent.Method("createConnection", 0, func(c js.Call) js.Value {
+		if p := ProxyFor(c.This, js.AsObject(c.Argument(0))); p != nil {
+			return p.connect(js.AsObject(c.Argument(0)))
+		}
+		return rt.Invoke(rt.Require("net"), "createConnection", c.Arguments...)
+	})
 	m.Agent.Method("getName", 0, func(c js.Call) js.Value { return js.Str(AgentName(js.AsObject(c.Argument(0)))) })
 	methods := bind.Methods[agent]{Props: m.Agent.Props, Find: func(this js.Value) agent { return agent{this.ToObject(rt.VM), m} }}
 	methods.Void("addRequest", 4, agent.addRequest)

@@ -230,14 +230,14 @@ func (o *outgoing) finish(js.Value) {
 }
 
 // compose returns the module's buffer, holding the head if that is still to be sent. As in Node, a head
-// that goes with UTF-8 text is in UTF-8 too.
+// that goes with UTF-8 text is in UTF-8 too, unless it names a file.
 func (o *outgoing) compose(utf8 bool) []byte {
 	data := o.m.scratch[:0]
 	o.m.scratch = nil
 	if o.headSent || o.head == nil {
 		return data
 	}
-	if o.headSent = true; utf8 && slices.ContainsFunc(o.head, func(c byte) bool { return c >= 0x80 }) {
+	if o.headSent = true; utf8 && !o.latin1Head && slices.ContainsFunc(o.head, func(c byte) bool { return c >= 0x80 }) {
 		return bind.UTF8.Append(data, js.Latin1(string(o.head)))
 	}
 	return append(data, o.head...)
@@ -283,6 +283,9 @@ func (o *outgoing) send(b body, last bool, done stream.Done) bool {
 	}
 	if last && o.chunked && o.hasBody {
 		data = append(append(append(data, "0\r\n"...), o.trailer...), "\r\n"...)
+	} else if last && b.size > 0 && o.socket != nil && net.SocketOf(o.socket) == nil {
+		o.transmit(data, nil) // a stream that stands in for a socket sees the end as an empty write
+		data = data[:0]
 	}
 	return o.transmitComposed(data, done)
 }

@@ -59,7 +59,9 @@ func (s *server) accept(socket *js.Object) {
 	js.Set(socket, "setEncoding", m.shared.noEncoding)
 }
 
-func (c *connection) newMessage() *incoming { return c.m.newIncoming(c.server.requestClass, receivedRequestShape, c.socket) }
+func (c *connection) newMessage() *incoming {
+	return c.m.newIncoming(c.server.requestClass, receivedRequestShape, c.socket)
+}
 
 func (c *connection) setTimeout(milliseconds float64) bool {
 	return c.m.invokeIf(c.socket, "setTimeout", js.Int(int64(milliseconds)))
@@ -175,7 +177,7 @@ func (c *connection) responseFinished(o *outgoing) {
 	if in := o.answers; in.unheeded() {
 		m.rt.NextTick(o.closeBoth)
 	} else {
-		if !in.consuming {
+		if !in.consuming && !in.R.DataEmitted {
 			in.dump()
 		}
 		m.rt.NextTick(o.emitClose)

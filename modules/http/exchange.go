@@ -11,34 +11,41 @@ import (
 	js "github.com/gonode/gonode/runtime/engine"
 )
 
-// An exchange stays with its socket, and serves each request that the socket carries.
+// An exchange stays with its socket, and serves each request that the socket carries. Its listeners
+// stay too, until another protocol takes the socket.
 type exchange struct {
 	reader
-	request *request
+	request   *request // nil between requests
+	listening bool
 }
 
 func (m *Module) defineExchange() {
 	rt := m.rt
 	find := func(socket js.Value) *exchange { return bind.This[*exchange](rt.Realm, socket, "Socket") }
-	on := func(f func(*exchange)) *js.Object { return m.events.Listener(func(c js.Call) { f(find(c.This)) }) }
+	on := func(f func(*exchange)) *js.Object {
+		return m.events.Listener(func(c js.Call) {
+			if e := find(c.This); e.request != nil {
+				f(e)
+			}
+		})
+	}
 	m.shared.clientError = m.events.Listener(func(c js.Call) { m.socketFailed(js.AsObject(c.This), c.Argument(0)) })
 	m.shared.responseEnd = m.events.Listener(func(c js.Call) {
 		if r := bind.Find[request](js.Get(js.AsObject(c.This), "req")); r != nil {
 			r.received()
 		}
 	})
-	// The first three are dropped as soon as the response is complete.
 	m.clientListeners = []listener{
 		{"data", m.net.DataListener(func(socket *js.Object, data []byte) { find(socket).received(data) })},
 		{"end", on((*exchange).ended)},
 		{"drain", on(func(e *exchange) { e.request.drained() })},
 		{"close", on((*exchange).closed)},
-		{"timeout", on(func(e *exchange) {
-			if in := e.request.response; in != nil {
-				in.Emit("timeout")
-			}
-		})},
 	}
+	m.shared.responseTimeout = on(func(e *exchange) {
+		if in := e.request.response; in != nil {
+			in.Emit("timeout")
+		}
+	})
 }
 
 func (r *request) attach(socket *js.Object) {
@@ -55,7 +62,10 @@ func (r *request) attach(socket *js.Object) {
 	if s := net.SocketOf(socket); s != nil {
 		s.Cause = m.rt.Capture() // a reused socket must not bring the context of an earlier request
 	}
-	m.listen(socket, m.clientListeners[:4])
+	if !e.listening {
+		e.listening = true
+		m.listen(socket, m.clientListeners)
+	}
 	if r.timeout != nil || net.Flag(js.AsObject(js.Get(js.AsObject(r.agent), "options")), "timeout") {
 		r.hearTimeout()
 	}
@@ -63,14 +73,17 @@ func (r *request) attach(socket *js.Object) {
 }
 
 func (e *exchange) received(data []byte) {
-	m, r := e.m, e.request
-	if e.feed(data); !e.stopped && r.response != nil && r.response.complete {
+	r := e.request
+	if r == nil {
+		e.m.rt.Invoke(e.socket, "destroy") // or the rest of these bytes could pass for the next response
+	} else if e.feed(data); r.response != nil && r.response.complete {
 		e.stopped = true
-		m.unlisten(e.socket, m.clientListeners[:3])
 	}
 }
 
-func (e *exchange) newMessage() *incoming { return e.m.newIncoming(nil, receivedResponseShape, e.socket) }
+func (e *exchange) newMessage() *incoming {
+	return e.m.newIncoming(nil, receivedResponseShape, e.socket)
+}
 
 var informationShape = js.NewShape("statusCode", "statusMessage", "httpVersion", "httpVersionMajor", "httpVersionMinor", "headers", "rawHeaders")
 
@@ -104,7 +117,7 @@ func (e *exchange) headDone(in *incoming) {
 	js.Set(in.Object, "req", r.object)
 	m.channels.clientResponse.PublishRecord(exchangeShape, r.object, in.Object)
 	m.events.On(in.Object, "end", m.shared.responseEnd)
-	m.listen(e.socket, m.clientListeners[4:])
+	m.events.On(e.socket, "timeout", m.shared.responseTimeout)
 	// Nobody could read a response that nobody has heard of.
 	if r.aborted || !r.emit("response", in.Object) {
 		in.dump()
@@ -115,7 +128,6 @@ func (*exchange) messageDone(*incoming) {}
 
 func (e *exchange) upgraded(in *incoming, rest []byte) {
 	m, r, event := e.m, e.request, "upgrade"
-	m.unlisten(e.socket, m.clientListeners[:3])
 	r.forgetTimeout()
 	if r.method.String() == "CONNECT" {
 		event = "connect"
@@ -126,7 +138,8 @@ func (e *exchange) upgraded(in *incoming, rest []byte) {
 	}
 	r.upgraded = true
 	m.events.Emit(e.socket, "agentRemove")
-	m.unlisten(e.socket, m.clientListeners[3:])
+	m.unlisten(e.socket, m.clientListeners)
+	e.listening, e.request = false, nil
 	m.events.Off(e.socket, "error", m.shared.clientError)
 	setMessageOn(e.socket, js.Null)
 	e.handOver()
@@ -154,7 +167,6 @@ func (e *exchange) abandon(err js.Value) {
 
 func (e *exchange) parseFailed(err *js.Object) {
 	e.stopped = true
-	e.m.unlisten(e.socket, e.m.clientListeners[:2])
 	e.m.rt.Invoke(e.socket, "destroy")
 	e.abandon(err)
 }
@@ -166,7 +178,6 @@ func (m *Module) socketFailed(socket *js.Object, err js.Value) {
 	}
 	if e := js.State[*exchange](socket); e != nil {
 		e.stop()
-		m.unlisten(socket, m.clientListeners[:2])
 	}
 }
 
@@ -177,9 +188,11 @@ func (e *exchange) hangUp() {
 }
 
 func (e *exchange) ended() {
-	e.hangUp()
-	e.stop()
-	e.m.rt.Invoke(e.socket, "destroy")
+	if !e.stopped {
+		e.hangUp()
+		e.stop()
+		e.m.rt.Invoke(e.socket, "destroy")
+	}
 }
 
 func (e *exchange) closed() {
@@ -231,11 +244,10 @@ func (r *request) release() {
 		m.invokeIf(socket, "setTimeout", js.Int(0))
 		r.forgetTimeout()
 	}
-	if e := js.State[*exchange](socket); e != nil && !e.stopped {
-		e.stopped = true
-		m.unlisten(socket, m.clientListeners[:3])
+	if e := js.State[*exchange](socket); e != nil {
+		e.stopped, e.request, e.message = true, nil, nil
 	}
-	m.unlisten(socket, m.clientListeners[3:])
+	m.events.Off(socket, "timeout", m.shared.responseTimeout)
 	m.events.Off(socket, "error", m.shared.clientError)
 	r.destroyed, r.response.socket = true, js.Null
 	m.rt.NextTick(func() {

@@ -70,6 +70,8 @@ func (o *outgoing) addHeader(d *draft, h header) {
 			o.chunked = o.chunked || hasWord(value.String(), "chunked")
 		case "content-length":
 			d.length, o.removedLength, o.contentLength = true, false, int(value.ToInteger())
+		case "content-disposition":
+			o.latin1Head = true
 		case "date":
 			d.date = true
 		case "expect":

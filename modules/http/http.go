@@ -25,15 +25,17 @@ type Module struct {
 	// ConnectionListener serves HTTP on a socket, for the server that it is called on.
 	ConnectionListener *js.Object
 
-	rt          *runtime.Runtime
-	events      *events.Module
-	streams     *stream.Module
-	net         *net.Module
-	globalAgent js.Value
+	rt      *runtime.Runtime
+	events  *events.Module
+	streams *stream.Module
+	net     *net.Module
+	// agents are the shared ones, and proxyEnv, unless it is nil, names their proxies.
+	agents      map[string]js.Value
+	proxyEnv    *js.Object
 	statusCodes *js.Object
 	// The listeners are shared by all sockets, and find their state through this.
 	serverListeners, clientListeners []listener
-	shared                           struct{ serverError, clientError, responseClose, responseEnd, idleError, noEncoding, ignore *js.Object }
+	shared                           struct{ serverError, clientError, responseClose, responseEnd, responseTimeout, idleError, noEncoding, ignore *js.Object }
 	channels                         struct {
 		requestStart, responseCreated, responseFinish           *diagnostics.Channel
 		clientCreated, clientStart, clientError, clientResponse *diagnostics.Channel
@@ -58,6 +60,9 @@ func (m *Module) load(rt *runtime.Runtime) {
 	m.maxHeaderSize = http1.DefaultMaxHeadSize
 	if size, err := strconv.Atoi(rt.Flags.Get("max-http-header-size")); err == nil {
 		m.maxHeaderSize = size
+	}
+	if m.agents = map[string]js.Value{}; rt.Flags.Has("use-env-proxy") || rt.Env.Get("NODE_USE_ENV_PROXY") == "1" {
+		m.proxyEnv = m.processEnv()
 	}
 	named := func(name string) *diagnostics.Channel { return diagnostics.Named(rt, "http."+name) }
 	ch := &m.channels
@@ -93,46 +98,17 @@ func Exports(rt *runtime.Runtime) js.Value {
 		m.checkValue(c.Argument(0).String(), c.Argument(1))
 		return js.Undefined
 	})
-	DefineRequestFunctions(rt, exports, func(c js.Call) *js.Object { return m.NewRequest(c, nil) })
+	m.DefineClient(exports, "http", m.Agent)
 	exports.Method("setMaxIdleHTTPParsers", 1, func(c js.Call) js.Value {
 		rt.CheckInteger(c.Argument(0), "max", 1, js.MaxSafeInteger) // a parser is part of its connection, so none is ever idle
 		return js.Undefined
 	})
 	exports.Getter("maxHeaderSize", func(js.Call) js.Value { return js.Int(m.maxHeaderSize) })
-	exports.Accessor("globalAgent", func(js.Call) js.Value { return m.defaultAgent() }, func(c js.Call) js.Value {
-		m.globalAgent = c.Argument(0)
-		return js.Undefined
-	})
+	exports.Method("setGlobalProxyFromEnv", 0, m.setGlobalProxy)
 	for _, name := range [...]string{"WebSocket", "CloseEvent", "MessageEvent"} {
 		exports.Getter(name, func(js.Call) js.Value { return js.Get(rt.Global, name) })
 	}
 	return exports.Object
-}
-
-// DefineRequestFunctions adds request and get.
-func DefineRequestFunctions(rt *runtime.Runtime, exports bind.Props, request func(js.Call) *js.Object) {
-	exports.Method("get", 3, func(c js.Call) js.Value {
-		created := request(c)
-		rt.Invoke(created, "end")
-		return created
-	})
-	exports.Method("request", 3, func(c js.Call) js.Value { return request(c) })
-}
-
-func (m *Module) defaultAgent() js.Value {
-	if m.globalAgent == nil {
-		m.globalAgent = m.NewSharedAgent(m.Agent.Constructor, GlobalIdleTimeout)
-	}
-	return m.globalAgent
-}
-
-// GlobalIdleTimeout is how many milliseconds the global agents keep a socket that has no request.
-const GlobalIdleTimeout = 5000
-
-// NewSharedAgent returns an agent of a class, set up as the global ones are.
-func (m *Module) NewSharedAgent(class js.Value, idleTimeout int) *js.Object {
-	options := m.rt.Record(js.NewShape("keepAlive", "scheduling", "timeout"), js.True, js.Str("lifo"), js.Int(idleTimeout))
-	return m.rt.Construct(class, options)
 }
 
 // InvalidToken returns ERR_INVALID_HTTP_TOKEN.

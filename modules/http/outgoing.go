@@ -37,7 +37,7 @@ type outgoing struct {
 	keepAlive, announceKeepAlive, last, atMaxRequests bool
 	removedConnection, removedLength, removedEncoding bool
 	expectsContinue, sentContinue                     bool
-	strictLength, rejectBody                          bool
+	strictLength, rejectBody, latin1Head              bool
 }
 
 func (m *Module) initOutgoing(this, options *js.Object) *outgoing {

@@ -14,6 +14,7 @@ var requestShape = js.NewShape("request")
 type request struct {
 	*outgoing
 	response *incoming
+	proxy    *Proxy // if the request is sent to one
 	// onTimeout passes the socket's timeout on, once a script has asked for that.
 	onTimeout *js.Object
 
@@ -22,7 +23,7 @@ type request struct {
 	aborted, reused, upgraded, responseEnded                    bool
 }
 
-// NewRequest is new ClientRequest(...c). defaultAgent, unless it is nil, stands in for http.globalAgent.
+// NewRequest is new ClientRequest(...c). defaultAgent stands in for http.globalAgent.
 func (m *Module) NewRequest(c js.Call, defaultAgent js.Value) *js.Object {
 	this := m.Request.New()
 	m.initRequest(this, c, defaultAgent)
@@ -31,7 +32,12 @@ func (m *Module) NewRequest(c js.Call, defaultAgent js.Value) *js.Object {
 
 func (r *request) startLine() []byte {
 	line := append(bind.Latin1.Append(make([]byte, 0, 128), js.ToJSString(r.method)), ' ')
-	return append(bind.Latin1.Append(line, js.ToJSString(r.path)), " HTTP/1.1\r\n"...)
+	if line = append(bind.Latin1.Append(line, js.ToJSString(r.path)), " HTTP/1.1\r\n"...); r.proxy != nil {
+		for _, header := range r.proxy.headers {
+			line = appendLine(line, header[0], js.Str(header[1]))
+		}
+	}
+	return line
 }
 
 func (r *request) fail(err js.Value) {
@@ -47,7 +53,7 @@ func (r *request) connect(options *js.Object) {
 		return
 	}
 	r.last, r.keepAlive = true, false
-	options = net.Assign(rt.NewObject(), options)
+	options = rt.Spread(rt.ObjectPrototype, options)
 	js.Put(options, "path", js.Get(options, "socketPath"))
 	create := js.Get(options, "createConnection")
 	if !js.IsFunction(create) {

@@ -27,7 +27,7 @@ func (m *Module) requestArguments(c js.Call) (options *js.Object, callback js.Va
 	if js.IsFunction(given) {
 		return options, given
 	}
-	return net.Assign(options, js.AsObject(given)), callback
+	return js.Assign(options, js.AsObject(given)), callback
 }
 
 // firstSet returns the first of some values that is truthy, or else the last.
@@ -80,7 +80,7 @@ func (m *Module) initRequest(this *js.Object, c js.Call, fallback js.Value) {
 	if given := js.Get(options, "_defaultAgent"); given.ToBoolean() {
 		fallback = given
 	} else if fallback == nil {
-		fallback = m.defaultAgent()
+		fallback = m.GlobalAgent("http", m.Agent)
 	}
 	r.agent = m.chooseAgent(options, fallback)
 	agent, usual := js.AsObject(r.agent), js.Get(js.AsObject(fallback), "protocol")
@@ -103,12 +103,14 @@ func (m *Module) initRequest(this *js.Object, c js.Call, fallback js.Value) {
 		r.keepAlive = net.Flag(agent, "keepAlive") || js.IsNumber(js.Get(agent, "maxSockets")) && number(agent, "maxSockets") < js.MaxSafeInteger
 		r.last = !r.keepAlive
 	}
-	host := r.host.String()
-	if strings.Count(host, ":") > 1 && host[0] != '[' {
-		host = "[" + host + "]"
-	}
+	host := bracketed(r.host.String())
 	if port.ToFloat() != defaultPort.ToFloat() {
 		host += ":" + port.String()
+	}
+	if p := ProxyFor(r.agent, options); p != nil && net.Is(r.protocol, "http:") {
+		if r.proxy = p; strings.HasPrefix(r.path.String(), "/") {
+			r.path = m.checkPath(js.Str("http://" + host + r.path.String()))
+		}
 	}
 	r.readHeaders(options, host)
 	r.connect(options)

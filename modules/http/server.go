@@ -162,7 +162,7 @@ func (m *Module) defineServer() {
 	rt := m.rt
 	m.Server = rt.NewClass(bind.ClassSpec{Name: "Server", Length: 2, Style: bind.FunctionStyle, Extends: m.net.Server.Constructor, Init: func(this *js.Object, c js.Call) {
 		options, listener := m.ServerArguments(c)
-		m.net.InitServer(this, net.Assign(rt.NewObject(), options, rt.Record(js.NewShape("allowHalfOpen", "noDelay", "pauseOnConnect"),
+		m.net.InitServer(this, rt.Spread(rt.ObjectPrototype, options, rt.Record(js.NewShape("allowHalfOpen", "noDelay", "pauseOnConnect"),
 			js.True, js.Or(js.Get(options, "noDelay"), js.True), js.False)))
 		if m.InitServer(this, options); listener.ToBoolean() {
 			m.events.On(this, "request", listener)

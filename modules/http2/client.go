@@ -35,7 +35,7 @@ func (m *module) connect(c js.Call) js.Value {
 		usual = js.Int(80)
 	}
 	host, port := firstText(js.Get(where, "hostname"), js.Get(where, "host"), js.Str("localhost")), firstText(js.Get(where, "port"), usual)
-	dial := net.Assign(rt.Record(js.NewShape("port", "host"), js.Str(port), js.Str(strings.Trim(host, "[]"))), options)
+	dial := js.Assign(rt.Record(js.NewShape("port", "host"), js.Str(port), js.Str(strings.Trim(host, "[]"))), options)
 
 	var socket js.Value
 	switch {

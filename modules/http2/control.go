@@ -225,8 +225,10 @@ func (s *session) sendAlternative(c js.Call) {
 	if len(alternative)+len(origin) > maxExtension {
 		panic(s.problem("ALTSVC_LENGTH"))
 	}
-	s.conn.SendExtension(alternativeFrame, stream, append(appendOrigin(nil, origin), alternative...))
-	s.schedule()
+	if stream <= s.conn.LastPeerID {
+		s.conn.SendExtension(alternativeFrame, stream, append(appendOrigin(nil, origin), alternative...))
+		s.schedule()
+	}
 }
 
 func (s *session) sendOrigins(c js.Call) {

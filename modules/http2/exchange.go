@@ -177,7 +177,9 @@ func (e *exchange) read() {
 	e.consume()
 }
 
-func (e *exchange) Finishing() bool { return e.W.Ending && !e.sendsFile && len(e.W.Queued()) == 0 }
+func (e *exchange) Finishing() bool {
+	return e.W.Ending && !e.aborted && !e.sendsFile && len(e.W.Queued()) == 0
+}
 
 func (e *exchange) write(chunks []stream.Chunk, done stream.Done) {
 	e.whenOpen(func() {
@@ -329,7 +331,7 @@ func (e *exchange) destroy(err js.Value, done stream.Done) {
 	default:
 		code = http2.ErrCodeInternal
 	}
-	if e.close(code, false); e.wire != nil {
+	if e.close(code, false); e.wire != nil && !s.destroyed {
 		e.wire.Reset(e.code)
 	}
 	e.R.Push(js.Null)
@@ -356,6 +358,9 @@ func (e *exchange) check(err error) {
 	s.rt.NextTick(func() {
 		e.Emit("frameError", js.Int(http2.FrameHeaders), js.Int(http2.ErrCodeFrameSize), js.Int(e.wire.ID))
 		timers.Of(s.rt).SetImmediate(func() {
+			if s.end == clientEnd && e.sentTrailers == nil {
+				e.close(http2.ErrCodeRefusedStream, true) // the server has never heard of it
+			}
 			e.close(http2.ErrCodeFrameSize, true)
 			s.close(js.Undefined)
 		})

@@ -9,7 +9,6 @@ import (
 	"github.com/gonode/gonode/modules/http"
 	"github.com/gonode/gonode/modules/http/http1"
 	"github.com/gonode/gonode/modules/http2/h2"
-	"github.com/gonode/gonode/modules/net"
 	"github.com/gonode/gonode/runtime/bind"
 	js "github.com/gonode/gonode/runtime/engine"
 )
@@ -52,7 +51,7 @@ func (m *module) readHeaders(v js.Value, allowList bool) *headerSet {
 	case allowList && v != js.Undefined && !js.IsObject(v):
 		panic(m.rt.InvalidArgType("headers", v, "Object", "Array"))
 	default:
-		net.Assign(set.shown, m.rt.CheckOptions(v, "headers"))
+		js.Assign(set.shown, m.rt.CheckOptions(v, "headers"))
 	}
 	return set
 }

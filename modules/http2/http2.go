@@ -175,7 +175,7 @@ func (m *module) warnOnce(text, kind, code string) {
 
 // optionsOf returns a copy of an optional object of options.
 func (m *module) optionsOf(v js.Value, name string) *js.Object {
-	return net.Assign(m.rt.NewObject(), m.rt.CheckOptions(v, name))
+	return m.rt.Spread(m.rt.ObjectPrototype, m.rt.CheckOptions(v, name))
 }
 
 func (m *module) listener(f func()) *js.Object { return m.events.Listener(func(js.Call) { f() }) }

@@ -100,7 +100,7 @@ func (r *request) addTrailers(headers, raw *js.Object) {
 		return
 	}
 	r.makeTrailers()
-	net.Assign(r.trailers, headers)
+	js.Assign(r.trailers, headers)
 	for _, v := range js.Elements(raw) {
 		js.Push(r.rawTrailers, v)
 	}

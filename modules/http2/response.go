@@ -225,7 +225,7 @@ func (m *module) defineResponse() {
 	methods.Void("createPushResponse", 2, (*response).push)
 	methods.Method("writeContinue", 0, func(r *response, _ js.Call) js.Value { return r.inform(rt.NewObject(), 100) })
 	methods.Method("writeEarlyHints", 1, func(r *response, c js.Call) js.Value {
-		hints := net.Assign(rt.NewObject(), rt.CheckObject(c.Argument(0), "hints"))
+		hints := rt.Spread(rt.ObjectPrototype, rt.CheckObject(c.Argument(0), "hints"))
 		link := http.LinkHeader(rt, hints)
 		if js.Put(hints, "link", js.Str(link)); link == "" {
 			return js.False
@@ -251,7 +251,7 @@ func (m *module) defineResponseHeaders(methods bind.Methods[*response]) {
 	methods.Method("getHeader", 1, func(r *response, c js.Call) js.Value { return js.Get(r.headers, r.key(c.Argument(0))) })
 	methods.Method("hasHeader", 1, func(r *response, c js.Call) js.Value { return js.Bool(js.Has(r.headers, r.key(c.Argument(0)))) })
 	methods.Method("getHeaderNames", 0, func(r *response, _ js.Call) js.Value { return rt.NewArray(js.Keys(r.headers, true)...) })
-	methods.Method("getHeaders", 0, func(r *response, _ js.Call) js.Value { return net.Assign(rt.Create(nil), r.headers) })
+	methods.Method("getHeaders", 0, func(r *response, _ js.Call) js.Value { return rt.Spread(nil, r.headers) })
 	methods.Void("removeHeader", 1, func(r *response, c js.Call) {
 		name := r.key(c.Argument(0))
 		r.checkUnsent()

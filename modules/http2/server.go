@@ -77,7 +77,7 @@ func (m *module) defineServers(exports bind.Props) {
 	define("createSecureServer", "Http2SecureServer", "secureConnection", func() *bind.Class { return tls.Of(rt).Server }, func(this, options *js.Object) {
 		m.offerProtocols(options)
 		if tls.Of(rt).InitServer(this, options); js.Get(options, "allowHTTP1") == js.True {
-			m.http.InitServer(this, net.Assign(rt.Record(js.NewShape("IncomingMessage", "ServerResponse"),
+			m.http.InitServer(this, js.Assign(rt.Record(js.NewShape("IncomingMessage", "ServerResponse"),
 				js.Get(options, "Http1IncomingMessage"), js.Get(options, "Http1ServerResponse")), js.AsObject(js.Get(options, "http1Options"))))
 		}
 		m.events.On(this, "tlsClientError", m.events.Listener(func(c js.Call) {
@@ -99,7 +99,7 @@ func (m *module) serverClass(name string, parent *bind.Class) *bind.Class {
 	})
 	methods.Void("updateSettings", 1, func(s *server, c js.Call) {
 		m.readSettings(c.Argument(0))
-		js.Put(s.options, "settings", net.Assign(rt.NewObject(), js.AsObject(js.Get(s.options, "settings")), js.AsObject(c.Argument(0))))
+		js.Put(s.options, "settings", rt.Spread(rt.ObjectPrototype, js.AsObject(js.Get(s.options, "settings")), js.AsObject(c.Argument(0))))
 	})
 	methods.Chain("close", 1, func(s *server, c js.Call) {
 		if js.Get(s.options, "allowHTTP1") == js.True {

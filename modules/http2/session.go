@@ -193,7 +193,11 @@ func (s *session) flush() {
 }
 
 func (s *session) socketFailed(err js.Value) {
-	if s.work(); s.toldOff && net.Is(js.Get(js.AsObject(err), "code"), "ECONNRESET") {
+	// A write fails when the peer has gone, and the closing of the socket tells the streams of that.
+	if s.work(); net.Is(js.Get(js.AsObject(err), "syscall"), "write") || net.Is(js.Get(js.AsObject(err), "code"), "ERR_STREAM_DESTROYED") {
+		return
+	}
+	if s.toldOff && net.Is(js.Get(js.AsObject(err), "code"), "ECONNRESET") {
 		err = js.Undefined
 	}
 	s.rt.Invoke(s.object, "destroy", err)

@@ -25,10 +25,9 @@ func Exports(rt *runtime.Runtime) js.Value {
 	m, exports := &module{rt, events.Of(rt), http.Of(rt)}, rt.NewExports()
 	agent, server := m.agentClass(), m.serverClass()
 	exports.Value("Agent", agent.Constructor)
-	exports.Lazy("globalAgent", func() js.Value { return m.http.NewSharedAgent(agent.Constructor, http.GlobalIdleTimeout) })
 	exports.Value("Server", server.Constructor)
 	exports.Method("createServer", 2, func(c js.Call) js.Value { return rt.Construct(server.Constructor, c.Argument(0), c.Argument(1)) })
-	http.DefineRequestFunctions(rt, exports, func(c js.Call) *js.Object { return m.http.NewRequest(c, js.Get(exports.Object, "globalAgent")) })
+	m.http.DefineClient(exports, "https", agent)
 	return exports.Object
 }
 
@@ -40,7 +39,7 @@ func (m *module) serverClass() *bind.Class {
 		if !net.Flag(given, "ALPNCallback") {
 			js.Put(options, "ALPNProtocols", rt.NewStrings([]string{"http/1.1"}))
 		}
-		secure.InitServer(this, net.Assign(options, given))
+		secure.InitServer(this, js.Assign(options, given))
 		m.http.InitServer(this, given)
 		if m.events.On(this, "secureConnection", m.http.ConnectionListener); listener.ToBoolean() {
 			m.events.On(this, "request", listener)
@@ -79,7 +78,7 @@ func (m *module) agentClass() *bind.Class {
 	rt := m.rt
 	class := rt.NewClass(bind.ClassSpec{Name: "Agent", Length: 1, Style: bind.FunctionStyle, Extends: m.http.Agent.Constructor, Init: func(this *js.Object, c js.Call) {
 		given := js.AsObject(c.Argument(0))
-		m.http.InitAgent(this, net.Assign(rt.NewObject(), given, rt.Record(js.NewShape("defaultPort", "protocol"),
+		m.http.InitAgent(this, rt.Spread(rt.ObjectPrototype, given, rt.Record(js.NewShape("defaultPort", "protocol"),
 			js.Or(js.Get(given, "defaultPort"), js.Int(443)), js.Or(js.Get(given, "protocol"), js.Str("https:")))))
 		js.Set(this, "maxCachedSessions", js.Or(js.Get(given, "maxCachedSessions"), js.Int(100)))
 		js.Attach(this, &sessions{byName: map[string]js.Value{}})
@@ -93,7 +92,7 @@ func (m *module) agentClass() *bind.Class {
 func (m *module) createConnection(c js.Call) js.Value {
 	rt, options := m.rt, m.rt.NewObject()
 	if at := slices.IndexFunc(c.Arguments, js.IsObject); at >= 0 {
-		net.Assign(options, js.AsObject(c.Argument(at)))
+		js.Assign(options, js.AsObject(c.Argument(at)))
 	}
 	if js.IsNumber(c.Argument(0)) {
 		js.Put(options, "port", c.Argument(0))
@@ -101,14 +100,32 @@ func (m *module) createConnection(c js.Call) js.Value {
 	if js.IsString(c.Argument(1)) {
 		js.Put(options, "host", c.Argument(1))
 	}
-	name, cache := js.Get(options, "_agentKey").String(), bind.Find[sessions](c.This)
+	agent, callback, proxy := c.This.ToObject(rt.VM), c.Argument(1), http.ProxyFor(c.This, options)
+	if proxy == nil {
+		return m.secure(agent, options)
+	}
+	rt.CheckFunction(callback, "callback")
+	proxy.Tunnel(options, func(err, socket js.Value) {
+		if err == nil {
+			js.Put(options, "socket", socket)
+			socket = m.secure(agent, options)
+			rt.Invoke(js.AsObject(socket), "setTimeout", js.Or(js.Get(options, "timeout"), js.Int(0)))
+		}
+		rt.Call(callback, js.Undefined, js.Or(err, js.Null), js.Or(socket, js.Undefined))
+	})
+	return js.Undefined
+}
+
+// secure is tls.connect, with the session that the agent last had for the same place.
+func (m *module) secure(agent, options *js.Object) js.Value {
+	rt, name, cache := m.rt, js.Get(options, "_agentKey").String(), bind.Find[sessions](agent)
 	if cache == nil || !net.Flag(options, "_agentKey") {
 		return rt.Invoke(rt.Require("tls"), "connect", options)
 	}
 	if session := cache.byName[name]; session != nil && !js.Has(options, "session") {
 		js.Put(options, "session", session)
 	}
-	socket, agent := js.AsObject(rt.Invoke(rt.Require("tls"), "connect", options)), js.AsObject(c.This)
+	socket := js.AsObject(rt.Invoke(rt.Require("tls"), "connect", options))
 	m.events.On(socket, "session", m.events.Listener(func(c js.Call) {
 		cache.keep(name, c.Argument(0), int(js.Get(agent, "maxCachedSessions").ToInteger()))
 	}))

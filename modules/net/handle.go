@@ -143,7 +143,7 @@ func (m *Module) defineHandle() {
 	}
 	add("getsockname", func(h *handle, c js.Call) error {
 		address, err := h.LocalAddress()
-		Assign(rt.CheckObject(c.Argument(0), "out"), AddressInfo(rt, address.AddrPort))
+		js.Assign(rt.CheckObject(c.Argument(0), "out"), AddressInfo(rt, address.AddrPort))
 		return err
 	})
 	add("close", func(h *handle, c js.Call) error {

@@ -128,20 +128,6 @@ func (m *Module) Normalize(args []js.Value) *js.Object {
 
 func isPipeName(v js.Value) bool { return js.IsString(v) && !(v.ToFloat() >= 0) }
 
-// Assign copies the own enumerable properties of each source, which may be nil, as spreading does.
-func Assign(target *js.Object, sources ...*js.Object) *js.Object {
-	for _, source := range sources {
-		if source == nil {
-			continue
-		}
-		for _, name := range append(js.Keys(source, true), js.SymbolKeys(source, true)...) {
-			key := js.KeyOf(name)
-			js.Put(target, key, js.Get(source, key))
-		}
-	}
-	return target
-}
-
 // Is reports whether v is exactly this string.
 func Is(v js.Value, text string) bool { return js.IsString(v) && v.String() == text }
 

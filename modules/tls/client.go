@@ -34,9 +34,9 @@ func (m *Module) connectOptions(c js.Call) (options *js.Object, callback js.Valu
 	}
 	options = rt.Record(js.NewShape("rejectUnauthorized", "ciphers", "checkServerIdentity", "minDHSize"),
 		js.Bool(!insecure), js.Get(m.exports, "DEFAULT_CIPHERS"), js.Get(m.exports, "checkServerIdentity"), js.Int(1024))
-	net.Assign(options, js.AsObject(js.At(args, 0)))
+	js.Assign(options, js.AsObject(js.At(args, 0)))
 	if at := slices.IndexFunc([]js.Value{c.Argument(1), c.Argument(2)}, js.IsObject); at >= 0 {
-		net.Assign(options, js.AsObject(c.Argument(at+1)))
+		js.Assign(options, js.AsObject(c.Argument(at+1)))
 	}
 	rt.CheckFunction(js.Get(options, "checkServerIdentity"), "options.checkServerIdentity")
 	rt.CheckNumberIn(js.Get(options, "minDHSize"), "options.minDHSize", 1, math.Inf(1))

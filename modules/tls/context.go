@@ -266,6 +266,8 @@ func (m *Module) readIdentities(c *context, options *js.Object) {
 		signer, ok := key.(crypto.Signer)
 		if err != nil && strings.Contains(err.Error(), "password") {
 			panic(m.rt.NewError("Error", "mac verify failure"))
+		} else if err != nil && strings.Contains(err.Error(), "private key missing") {
+			panic(m.rt.PlainError("Error", "ERR_CRYPTO_OPERATION_FAILED", "Unable to load private key from PFX data"))
 		} else if !ok {
 			panic(m.rt.NewError("Error", "not enough data"))
 		}

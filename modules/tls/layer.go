@@ -126,7 +126,7 @@ func (l *layer) decrypt() {
 	m := l.s.m
 	plain := m.plain
 	if m.plain = nil; plain == nil {
-		plain = make([]byte, 4*maxRecord)
+		plain = make([]byte, maxRecord)
 	}
 	defer func() { m.plain = plain }()
 	for l.wanted && !l.over {
@@ -134,11 +134,7 @@ func (l *layer) decrypt() {
 		if limit := l.s.ReadLimit(); limit > 0 {
 			room = plain[:min(limit, len(plain))]
 		}
-		size, n, err := 0, 1, error(nil)
-		for n > 0 && size < len(room) {
-			n, err = l.channel.Read(room[size:])
-			size += n
-		}
+		size, err := l.channel.Read(room)
 		l.flush(nil)
 		if sessions := l.channel.Sessions(); sessions != nil {
 			l.callback(func() { l.s.offer(sessions) })

@@ -20,10 +20,10 @@ import (
 
 type roots struct {
 	// extra gives those of NODE_EXTRA_CA_CERTS. chosen, unless it is nil, replaces all others.
-	extra  func() []*x509.Certificate
-	chosen []*x509.Certificate
-	bundled       func() *x509.CertPool
-	lists         map[string]js.Value
+	extra   func() []*x509.Certificate
+	chosen  []*x509.Certificate
+	bundled func() *x509.CertPool
+	lists   map[string]js.Value
 }
 
 func systemPool() *x509.CertPool {

@@ -39,6 +39,7 @@ func (m *Module) InitServer(this, options *js.Object) {
 	for _, key := range [...]string{"SNICallback", "ALPNCallback", "highWaterMark"} {
 		js.Put(s.options, key, js.Get(options, key))
 	}
+	js.Set(this, "ALPNCallback", js.Get(options, "ALPNCallback"))
 	js.Put(s.options, "isServer", js.True)
 	js.Put(s.options, "server", this)
 	js.Set(this, "requestCert", js.Bool(js.Get(options, "requestCert") == js.True))
@@ -75,6 +76,9 @@ func (s *server) accept(raw js.Value) {
 		js.Put(options, key, js.Get(s.object, key))
 	}
 	socket := m.initSocket(m.Socket.New(), raw, options)
+	if net.Flag(s.object, "pauseOnConnect") {
+		socket.R.Pause()
+	}
 	reported := false
 	report := func(err js.Value) {
 		if !reported && socket.swallow != nil {

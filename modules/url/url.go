@@ -209,7 +209,7 @@ func (m *Module) defineComponents() {
 // HTTPOptions is url.urlToHttpOptions.
 func (m *Module) HTTPOptions(u *js.Object) *js.Object {
 	rt := m.rt
-	options := js.AsObject(rt.Call(rt.Intrinsic("Object.assign"), js.Undefined, rt.Create(nil), u))
+	options := rt.Spread(nil, u)
 	text := func(name string) string {
 		if v := js.Get(u, name); v.ToBoolean() {
 			return js.ToString(v)

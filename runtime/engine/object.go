@@ -114,6 +114,23 @@ func Push(array *Object, v Value) {
 	Set(array, KeyOf(Int(Length(array))), v)
 }
 
+// RemoveAt does array.splice(index, 1), for an index that the array has.
+func RemoveAt(array *Object, index int) {
+	if i := implOf(array); i.tab == tabs.array {
+		if a := (*arrayObject)(i.data); a.extensible && a.lengthProp.writable && a.objCount == len(a.values) && int(a.length) == len(a.values) {
+			a.values = slices.Delete(a.values, index, index+1)
+			a.length--
+			a.objCount--
+			return
+		}
+	}
+	last := Length(array) - 1
+	for i := index; i < last; i++ {
+		Set(array, KeyOf(Int(i)), At(array, i+1))
+	}
+	Set(array, "length", Int(last))
+}
+
 // MaxListLength is the longest array-like object that Elements copies.
 const MaxListLength = 1 << 27
 
