@@ -128,7 +128,7 @@ func All() []runtime.Builtin {
 		{Name: "timers/promises", Load: timers.PromiseExports},
 		{Name: "tls", Load: tls.Exports},
 		{Name: "tty", Load: tty.Exports},
-		{Name: "url", Load: url.Exports, Globals: []string{"URL", "URLSearchParams"}},
+		{Name: "url", Load: url.Exports, Globals: []string{"URL", "URLPattern", "URLSearchParams"}},
 		{Name: "util", Load: util.Exports},
 		{Name: "util/types", Load: util.TypesExports},
 		{Name: "v8", Load: v8.Exports},

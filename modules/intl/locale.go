@@ -39,8 +39,11 @@ func anyLanguage(tag language.Tag) bool {
 func english(tag language.Tag) bool { return languageOf(tag) == "en" }
 
 func (m *module) parseTag(text string) language.Tag {
-	tag, err := language.Parse(text)
 	first, _, _ := strings.Cut(text, "-")
+	if len(first) > 4 && len(first) <= 8 && strings.Trim(strings.ToLower(first), "abcdefghijklmnopqrstuvwxyz") == "" {
+		text = "und" + text[len(first):] // well formed, though no language has so long a name
+	}
+	tag, err := language.Parse(text)
 	if _, unknown := errors.AsType[language.ValueError](err); err != nil && !unknown || strings.Contains(text, "_") || len(first) < 2 || len(first) == 4 {
 		m.Throwf("RangeError", "Incorrect locale information provided")
 	}

@@ -28,7 +28,9 @@ func (s *server) setupHistory(options *js.Object, loaded js.Value) {
 			s.unsaved = true
 			return
 		}
-	} else if rt.Try(func() { path = filepath.Join(js.ToString(rt.Invoke(rt.Require("os"), "homedir")), ".node_repl_history") }) != nil {
+	} else if rt.Try(func() {
+		path = filepath.Join(js.ToString(rt.Invoke(rt.Require("os"), "homedir")), ".node_repl_history")
+	}) != nil {
 		giveUp("Could not get the home directory")
 		return
 	}

@@ -27,7 +27,7 @@ type server struct {
 	// finishing is set when editor mode has ended, so that the command gets no more lines.
 	finishing, loading bool
 	warnedExit         bool
-	unsaved bool // the history has no file, and the user has not been told
+	unsaved            bool // the history has no file, and the user has not been told
 
 	// While a command awaits, keys are held back, and interrupt abandons it.
 	interrupt func()

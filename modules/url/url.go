@@ -27,6 +27,7 @@ func Exports(rt *runtime.Runtime) js.Value {
 	m, exports := Of(rt), rt.NewExports()
 	m.defineLegacy(exports)
 	exports.Value("URL", m.class.Constructor)
+	exports.Lazy("URLPattern", m.definePattern)
 	exports.Value("URLSearchParams", m.params.Constructor)
 	domain := func(name string, convert func(ascii string) string) {
 		exports.Method(name, 1, func(c js.Call) js.Value {

@@ -18,6 +18,11 @@ import (
 // viewAsString shares data with the string, so data must not change while the string is in use.
 func viewAsString(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
 
+// unitBytes returns the memory of code units, which is little-endian on every processor that gonode is built for.
+func unitBytes(units []uint16) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(units))), 2*len(units))
+}
+
 // lowBytes returns the low byte of each code unit. The result must not be changed.
 func lowBytes(s js.String) []byte {
 	ascii, units := js.Contents(s)
@@ -44,11 +49,7 @@ func (e Encoding) Append(data []byte, s js.String) []byte {
 		}
 		return js.AppendUTF8(slices.Grow(data, utf8Length(units)), units)
 	case UTF16LE:
-		data = slices.Grow(data, 2*s.Length())
-		for i := range s.Length() {
-			data = binary.LittleEndian.AppendUint16(data, s.CharAt(i))
-		}
-		return data
+		return append(data, unitBytes(js.CodeUnits(s))...)
 	case Base64, Base64URL:
 		return appendBase64(data, lowBytes(s))
 	case Hex:
@@ -139,9 +140,7 @@ func (e Encoding) Text(data []byte) js.String {
 	switch e {
 	case UTF16LE:
 		units := make([]uint16, len(data)/2)
-		for i := range units {
-			units[i] = binary.LittleEndian.Uint16(data[2*i:])
-		}
+		copy(unitBytes(units), data)
 		return js.UTF16(units)
 	case Latin1:
 		return js.Latin1(string(data))

@@ -3,6 +3,7 @@ package engine
 import (
 	"math"
 	"math/big"
+	"slices"
 	"unicode/utf16"
 	"unicode/utf8"
 	"unsafe"
@@ -82,9 +83,20 @@ func Str(s string) String {
 	if IsASCII(s) {
 		return asciiString(s)
 	}
-	units := append(make([]uint16, 0, utf8.RuneCountInString(s)+2), unistring.BOM)
+	// No character takes more code units than bytes, and counting them first would cost a second pass.
+	units, n := make([]uint16, len(s)+1), 1
+	units[0] = unistring.BOM
 	for _, c := range s {
-		units = utf16.AppendRune(units, c)
+		if c > 0xffff {
+			first, second := utf16.EncodeRune(c)
+			units[n], c = uint16(first), second
+			n++
+		}
+		units[n] = uint16(c)
+		n++
+	}
+	if units = units[:n]; 2*n < cap(units) {
+		units = slices.Clone(units)
 	}
 	return unicodeString(units)
 }
@@ -94,9 +106,10 @@ func Latin1(s string) String {
 	if IsASCII(s) {
 		return asciiString(s)
 	}
-	units := append(make([]uint16, 0, len(s)+1), unistring.BOM)
-	for i := range len(s) {
-		units = append(units, uint16(s[i]))
+	units := make([]uint16, len(s)+1)
+	units[0] = unistring.BOM
+	for i, rest := 0, units[1:][:len(s)]; i < len(s); i++ {
+		rest[i] = uint16(s[i])
 	}
 	return unicodeString(units)
 }

@@ -32,7 +32,7 @@ func Equal(rt *runtime.Runtime, mode Mode, actual, expected js.Value) bool {
 type comparison struct {
 	rt   *runtime.Runtime
 	mode Mode
-	open map[*js.Object]bool // the objects, of both sides, whose insides are being compared
+	open []*js.Object // the objects, of both sides, whose insides are being compared
 }
 
 func isNaN(v js.Value) bool { return js.IsNumber(v) && math.IsNaN(v.ToFloat()) }
@@ -51,26 +51,24 @@ func (c *comparison) equal(actual, expected js.Value) bool {
 	if a == b {
 		return true
 	}
-	if c.open[a] || c.open[b] {
-		return c.open[a] && c.open[b] // two cycles are equal if they close together
+	if inA, inB := slices.Contains(c.open, a), slices.Contains(c.open, b); inA || inB {
+		return inA && inB // two cycles are equal if they close together
 	}
 	if c.mode == Strict && !c.sameClass(a, b) || !c.sameKind(a, b) {
 		return false
 	}
-	if c.open == nil {
-		c.open = map[*js.Object]bool{}
-	}
-	leave := c.rt.Descend()
-	defer leave()
-	c.open[a], c.open[b] = true, true
+	defer c.rt.Descend()()
+	c.open = append(c.open, a, b)
 	equal := c.sameContents(a, b) && c.sameProperties(a, b)
-	delete(c.open, a)
-	delete(c.open, b)
+	c.open = c.open[:len(c.open)-2]
 	return equal
 }
 
 // sameClass goes by the constructor, unless an object has a property of its own by that name.
 func (c *comparison) sameClass(a, b *js.Object) bool {
+	if a.Prototype() == b.Prototype() && !js.HasOwn(a, "constructor") && !js.HasOwn(b, "constructor") {
+		return true
+	}
 	class := js.Get(a, "constructor")
 	if class != js.Undefined && (!js.HasOwn(a, "constructor") || c.isBuiltinClass(class)) {
 		return class.StrictEquals(js.Get(b, "constructor"))
@@ -252,7 +250,11 @@ func (c *comparison) sameProperties(a, b *js.Object) bool {
 	}
 	for _, name := range keys {
 		key := js.KeyOf(name)
-		if own, _ := js.Own(a, key); own.Attributes&js.Enumerable == 0 || !c.equal(js.Get(a, key), js.Get(b, key)) {
+		own, _ := js.Own(a, key)
+		if own.Getter != nil || own.Setter != nil {
+			own.Value = js.Get(a, key)
+		}
+		if own.Attributes&js.Enumerable == 0 || !c.equal(js.Or(own.Value, js.Undefined), js.Get(b, key)) {
 			return false
 		}
 	}
