@@ -2,21 +2,17 @@
 package modules
 
 import (
+	"slices"
+
 	"github.com/gonode/gonode/modules/assert"
-	"github.com/gonode/gonode/modules/async"
-	"github.com/gonode/gonode/modules/buffer"
 	"github.com/gonode/gonode/modules/child"
-	"github.com/gonode/gonode/modules/clone"
 	"github.com/gonode/gonode/modules/cluster"
-	"github.com/gonode/gonode/modules/console"
 	"github.com/gonode/gonode/modules/constants"
+	"github.com/gonode/gonode/modules/core"
 	"github.com/gonode/gonode/modules/crypto"
 	"github.com/gonode/gonode/modules/dgram"
-	"github.com/gonode/gonode/modules/diagnostics"
 	"github.com/gonode/gonode/modules/dns"
 	"github.com/gonode/gonode/modules/domain"
-	"github.com/gonode/gonode/modules/encoding"
-	"github.com/gonode/gonode/modules/events"
 	"github.com/gonode/gonode/modules/fetch"
 	"github.com/gonode/gonode/modules/fs"
 	"github.com/gonode/gonode/modules/http"
@@ -26,23 +22,13 @@ import (
 	"github.com/gonode/gonode/modules/module"
 	"github.com/gonode/gonode/modules/net"
 	"github.com/gonode/gonode/modules/os"
-	"github.com/gonode/gonode/modules/path"
-	"github.com/gonode/gonode/modules/perf"
-	"github.com/gonode/gonode/modules/process"
 	"github.com/gonode/gonode/modules/punycode"
-	"github.com/gonode/gonode/modules/querystring"
 	"github.com/gonode/gonode/modules/readline"
 	"github.com/gonode/gonode/modules/repl"
-	"github.com/gonode/gonode/modules/stdio"
-	"github.com/gonode/gonode/modules/stream"
-	"github.com/gonode/gonode/modules/stringdecoder"
 	"github.com/gonode/gonode/modules/test"
 	"github.com/gonode/gonode/modules/test/reporters"
-	"github.com/gonode/gonode/modules/timers"
 	"github.com/gonode/gonode/modules/tls"
 	"github.com/gonode/gonode/modules/tty"
-	"github.com/gonode/gonode/modules/url"
-	"github.com/gonode/gonode/modules/util"
 	"github.com/gonode/gonode/modules/v8"
 	"github.com/gonode/gonode/modules/vm"
 	"github.com/gonode/gonode/modules/wasm"
@@ -53,7 +39,7 @@ import (
 	"github.com/gonode/gonode/runtime"
 )
 
-// All returns every built-in module, in order of name.
+// All returns every built-in module.
 func All() []runtime.Builtin {
 	return []runtime.Builtin{
 		{Name: "_http_agent", Load: http.Part("http", "Agent", "globalAgent")},
@@ -136,4 +122,38 @@ func All() []runtime.Builtin {
 		{Name: "worker_threads", Load: worker.Exports},
 		{Name: "zlib", Load: zlib.Exports},
 	}
+	return slices.Concat(
+		core.Builtins(),
+		assert.Builtins(),
+		child.Builtins(),
+		cluster.Builtins(),
+		constants.Builtins(),
+		crypto.Builtins(),
+		dgram.Builtins(),
+		dns.Builtins(),
+		domain.Builtins(),
+		fetch.Builtins(),
+		fs.Builtins(),
+		http.Builtins(),
+		http2.Builtins(),
+		https.Builtins(),
+		intl.Builtins(),
+		module.Builtins(),
+		net.Builtins(),
+		os.Builtins(),
+		punycode.Builtins(),
+		readline.Builtins(),
+		repl.Builtins(),
+		reporters.Builtins(),
+		test.Builtins(),
+		tls.Builtins(),
+		tty.Builtins(),
+		v8.Builtins(),
+		vm.Builtins(),
+		wasm.Builtins(),
+		websocket.Builtins(),
+		webstream.Builtins(),
+		worker.Builtins(),
+		zlib.Builtins(),
+	)
 }

@@ -56,6 +56,7 @@ func (rt *Runtime) BuiltinNames() []string {
 			names = append(names, b.Name)
 		}
 	}
+	slices.Sort(names)
 	return names
 }
 

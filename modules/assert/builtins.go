@@ -1,0 +1,11 @@
+package assert
+
+import "github.com/gonode/gonode/runtime"
+
+// Builtins returns what the package adds to a runtime.
+func Builtins() []runtime.Builtin {
+	return []runtime.Builtin{
+		{Name: "assert", Load: Exports},
+		{Name: "assert/strict", Load: StrictExports},
+	}
+}

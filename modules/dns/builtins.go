@@ -1,0 +1,11 @@
+package dns
+
+import "github.com/gonode/gonode/runtime"
+
+// Builtins returns what the package adds to a runtime.
+func Builtins() []runtime.Builtin {
+	return []runtime.Builtin{
+		{Name: "dns", Load: Exports},
+		{Name: "dns/promises", Load: PromiseExports},
+	}
+}

@@ -1,0 +1,10 @@
+package module
+
+import "github.com/gonode/gonode/runtime"
+
+// Builtins returns what the package adds to a runtime.
+func Builtins() []runtime.Builtin {
+	return []runtime.Builtin{
+		{Name: "module", Load: Exports},
+	}
+}

@@ -1,0 +1,11 @@
+package readline
+
+import "github.com/gonode/gonode/runtime"
+
+// Builtins returns what the package adds to a runtime.
+func Builtins() []runtime.Builtin {
+	return []runtime.Builtin{
+		{Name: "readline", Load: Exports},
+		{Name: "readline/promises", Load: PromiseExports},
+	}
+}
