@@ -145,6 +145,9 @@ func (rt *Runtime) Uncaught(thrown js.Value, fromPromise bool) {
 
 // uncaught is given the exception that carried the value, if there was one.
 func (rt *Runtime) uncaught(thrown js.Value, carrier error, origin string) {
+	if h := rt.halt.Load(); h != nil {
+		panic(h) // the error is only that of a call that gave up because of it
+	}
 	handled := true
 	if ex := rt.Try(func() {
 		rt.EmitProcess("uncaughtExceptionMonitor", thrown, js.Str(origin))
