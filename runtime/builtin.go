@@ -79,3 +79,14 @@ func (rt *Runtime) defineGlobals() {
 		}
 	}
 }
+
+// Part returns the loader of a module that holds some of the exports of another.
+func Part(whole string, names ...string) func(*Runtime) js.Value {
+	return func(rt *Runtime) js.Value {
+		exports := rt.NewExports()
+		for _, name := range names {
+			exports.Lazy(name, func() js.Value { return js.Get(rt.Require(whole), name) })
+		}
+		return exports.Object
+	}
+}

@@ -14,17 +14,6 @@ import (
 	js "github.com/gonode/gonode/runtime/engine"
 )
 
-// Part returns the loader of a module that holds some of the exports of another.
-func Part(whole string, names ...string) func(*runtime.Runtime) js.Value {
-	return func(rt *runtime.Runtime) js.Value {
-		exports := rt.NewExports()
-		for _, name := range names {
-			exports.Lazy(name, func() js.Value { return js.Get(rt.Require(whole), name) })
-		}
-		return exports.Object
-	}
-}
-
 // CommonExports returns the exports of _http_common.
 func CommonExports(rt *runtime.Runtime) js.Value {
 	m, exports := Of(rt), rt.NewExports()
