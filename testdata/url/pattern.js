@@ -5,7 +5,7 @@ function attempt(pattern, ...inputs) {
     console.log(parts.map((part) => compiled[part]).join(' '), compiled.hasRegExpGroups);
     for (const input of inputs) {
       const found = compiled.exec(input);
-      console.log(' ', found && JSON.stringify(parts.flatMap((part) => Object.entries(found[part].groups).filter(([, text]) => text))));
+      console.log(' ', found && JSON.stringify(parts.flatMap((part) => Object.entries(found[part].groups).sort().filter(([, text]) => text))));
     }
   } catch (e) {
     console.log(e.code);
@@ -19,7 +19,7 @@ for (const bad of [['/relative'], [{ pathname: '/:a/:a' }], [{ pathname: '(\\m)'
 
 // Output:
 // http{s}? * * :shop.example.com  /items/:id(\d+)/:rest* * * true
-//   [["shop","a"],["rest","x/y"],["id","7"],["0","q"]]
+//   [["shop","a"],["id","7"],["rest","x/y"],["0","q"]]
 //   null
 //   null
 // https * * example.com  /a//:file.:type?  top false
