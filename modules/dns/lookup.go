@@ -7,6 +7,7 @@ import (
 
 	"github.com/gonode/gonode/modules/dns/client"
 	"github.com/gonode/gonode/modules/net"
+	"github.com/gonode/gonode/modules/perf"
 	"github.com/gonode/gonode/modules/url/weburl"
 	"github.com/gonode/gonode/runtime"
 	js "github.com/gonode/gonode/runtime/engine"
@@ -91,6 +92,7 @@ func (m *module) lookup(c js.Call) func(outcome) {
 			rt.NextTick(func() { answer(nil, rt.Record(addressShape, js.Str(hostname), js.Int(family))) })
 			return
 		}
+		span := perf.SpansOf(rt).Begin("dns", "lookup")
 		var addresses []netip.Addr
 		var err error
 		rt.SlowWork("GetAddrInfoReqWrap", func() { addresses, err = client.Lookup(asciiName(hostname), o.family, o.hints) }, func() {
@@ -98,11 +100,16 @@ func (m *module) lookup(c js.Call) func(outcome) {
 				done(failure(rt, err, "getaddrinfo", hostname), nil)
 				return
 			}
-			var found []js.Value
+			var found, texts []js.Value
 			for _, ip := range inOrder(addresses, o.order) {
+				texts = append(texts, js.Str(ip.String()))
 				found = append(found, rt.Record(addressShape, js.Str(ip.String()), js.Int(net.Family(ip))))
 			}
 			answer(nil, found...)
+			span.End(func() js.Value {
+				return record(rt, "hostname family hints verbatim order addresses",
+					js.Str(hostname), js.Int(o.family), js.Int(o.hints), js.Bool(o.order == "verbatim"), js.Str(o.order), rt.NewArray(texts...))
+			})
 		})
 	}
 }
@@ -139,6 +146,7 @@ func (m *module) lookupService(c js.Call) func(outcome) {
 	}
 	address := netip.AddrPortFrom(ip, net.CheckPort(rt, c.Argument(1), "Port", 0))
 	return func(done outcome) {
+		span := perf.SpansOf(rt).Begin("dns", "lookupService")
 		var host, service string
 		var err error
 		rt.SlowWork("GetNameInfoReqWrap", func() { host, service, err = client.LookupService(address) }, func() {
@@ -146,6 +154,9 @@ func (m *module) lookupService(c js.Call) func(outcome) {
 				done(failure(rt, err, "getnameinfo", ip.String()), nil)
 			} else {
 				done(nil, rt.Record(js.NewShape("hostname", "service"), js.Str(host), js.Str(service)), "hostname", "service")
+				span.End(func() js.Value {
+					return record(rt, "host port hostname service", js.Str(ip.String()), js.Int(address.Port()), js.Str(host), js.Str(service))
+				})
 			}
 		})
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/gonode/gonode/loop"
 	"github.com/gonode/gonode/modules/dns/client"
 	"github.com/gonode/gonode/modules/net"
+	"github.com/gonode/gonode/modules/perf"
 	"github.com/gonode/gonode/runtime"
 	"github.com/gonode/gonode/runtime/bind"
 	js "github.com/gonode/gonode/runtime/engine"
@@ -171,7 +172,7 @@ func (r *resolver) ask(k kind, name string, withTTL bool, call, hostname string,
 		r.pending = map[*loop.Request]context.CancelFunc{}
 		rt.OnClose(r.cancel)
 	}
-	request := new(loop.Request)
+	request, span := new(loop.Request), perf.SpansOf(rt).Begin("dns", call)
 	request.Begin(rt.Loop, "QueryWrap")
 	ctx, cancel := context.WithCancel(context.Background())
 	r.pending[request] = cancel
@@ -190,6 +191,7 @@ func (r *resolver) ask(k kind, name string, withTTL bool, call, hostname string,
 					done(failure(rt, err, call, hostname), nil)
 				} else {
 					done(nil, result)
+					span.End(func() js.Value { return record(rt, "host ttl result", js.Str(hostname), js.Bool(withTTL), result) })
 				}
 			})
 		})

@@ -117,6 +117,7 @@ func (c *connection) newResponse(in *incoming) *outgoing {
 		options := m.rt.Record(js.NewShape("highWaterMark", "rejectNonStandardBodyWrites"), js.Int(mark), reject)
 		o = m.outgoingMethods(m.Response).Find(m.rt.Construct(s.responseClass, in.Object, options))
 	}
+	o.span = m.spans.Begin("http", "HttpRequest")
 	o.connection, o.answers, o.keepAlive, o.unique = c, in, c.parser.KeepAlive, s.unique
 	o.keepAliveTimeout, o.maxRequests = int(number(s.object, "keepAliveTimeout")), int(number(s.object, "maxRequestsPerSocket"))
 	return o
@@ -164,6 +165,10 @@ func (c *connection) messageDone(*incoming) { c.message = nil }
 func (c *connection) responseFinished(o *outgoing) {
 	m, s := c.m, c.server
 	m.channels.responseFinish.PublishRecord(servingShape, o.answers.Object, o.object, c.socket, s.object)
+	o.span.End(func() js.Value {
+		in := o.answers.Object
+		return m.summary(in, o.object, js.Get(in, "url"), js.Get(in, "headers"), m.rt.Invoke(o.object, "getHeaders"))
+	})
 	if len(c.responses) > 0 && c.responses[0] == o {
 		c.responses[0] = nil
 		if len(c.responses) == 1 {

@@ -116,6 +116,10 @@ func (e *exchange) headDone(in *incoming) {
 	r.response, r.keepAlive = in, r.keepAlive && e.parser.KeepAlive
 	js.Set(in.Object, "req", r.object)
 	m.channels.clientResponse.PublishRecord(exchangeShape, r.object, in.Object)
+	r.span.End(func() js.Value {
+		url := js.Str(r.protocol.String() + "//" + r.host.String() + r.path.String())
+		return m.summary(r.object, in.Object, url, m.rt.Invoke(r.object, "getHeaders"), js.Get(in.Object, "headers"))
+	})
 	m.events.On(in.Object, "end", m.shared.responseEnd)
 	m.events.On(e.socket, "timeout", m.shared.responseTimeout)
 	// Nobody could read a response that nobody has heard of.
@@ -167,6 +171,7 @@ func (e *exchange) abandon(err js.Value) {
 
 func (e *exchange) parseFailed(err *js.Object) {
 	e.stopped = true
+	e.m.unlisten(e.socket, e.m.clientListeners[:2]) // those of data and end
 	e.m.rt.Invoke(e.socket, "destroy")
 	e.abandon(err)
 }

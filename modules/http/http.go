@@ -13,6 +13,7 @@ import (
 	"github.com/gonode/gonode/modules/events"
 	"github.com/gonode/gonode/modules/http/http1"
 	"github.com/gonode/gonode/modules/net"
+	"github.com/gonode/gonode/modules/perf"
 	"github.com/gonode/gonode/modules/stream"
 	"github.com/gonode/gonode/runtime"
 	"github.com/gonode/gonode/runtime/bind"
@@ -32,6 +33,7 @@ type Module struct {
 	// agents are the shared ones, and proxyEnv, unless it is nil, names their proxies.
 	agents      map[string]js.Value
 	proxyEnv    *js.Object
+	spans       *perf.Spans
 	statusCodes *js.Object
 	// The listeners are shared by all sockets, and find their state through this.
 	serverListeners, clientListeners []listener
@@ -57,7 +59,7 @@ func Of(rt *runtime.Runtime) *Module { return runtime.Use(rt, (*Module).load) }
 
 func (m *Module) load(rt *runtime.Runtime) {
 	m.rt, m.events, m.streams, m.net = rt, events.Of(rt), stream.Load(rt), net.Of(rt)
-	m.maxHeaderSize = http1.DefaultMaxHeadSize
+	m.spans, m.maxHeaderSize = perf.SpansOf(rt), http1.DefaultMaxHeadSize
 	if size, err := strconv.Atoi(rt.Flags.Get("max-http-header-size")); err == nil {
 		m.maxHeaderSize = size
 	}
@@ -98,7 +100,7 @@ func Exports(rt *runtime.Runtime) js.Value {
 		m.checkValue(c.Argument(0).String(), c.Argument(1))
 		return js.Undefined
 	})
-	m.DefineClient(exports, "http", m.Agent)
+	m.DefineClient(exports, "http", m.Agent, m.NewRequest)
 	exports.Method("setMaxIdleHTTPParsers", 1, func(c js.Call) js.Value {
 		rt.CheckInteger(c.Argument(0), "max", 1, js.MaxSafeInteger) // a parser is part of its connection, so none is ever idle
 		return js.Undefined
@@ -144,6 +146,14 @@ func (m *Module) checkText(v js.Value, place, name string) js.String {
 		panic(m.rt.TypeError("ERR_INVALID_CHAR", "Invalid character in %s", place))
 	}
 	return text
+}
+
+// summary returns the detail of a performance entry.
+func (m *Module) summary(request, response *js.Object, url, requestHeaders, responseHeaders js.Value) js.Value {
+	rt := m.rt
+	return rt.Record(js.NewShape("req", "res"),
+		rt.Record(js.NewShape("method", "url", "headers"), js.Get(request, "method"), url, requestHeaders),
+		rt.Record(js.NewShape("statusCode", "statusMessage", "headers"), js.Get(response, "statusCode"), js.Get(response, "statusMessage"), responseHeaders))
 }
 
 func (m *Module) headersSent(verb string) *js.Object {

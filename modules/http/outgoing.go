@@ -4,6 +4,7 @@ package http
 
 import (
 	"github.com/gonode/gonode/modules/net"
+	"github.com/gonode/gonode/modules/perf"
 	"github.com/gonode/gonode/modules/stream"
 	"github.com/gonode/gonode/runtime/bind"
 	js "github.com/gonode/gonode/runtime/engine"
@@ -18,6 +19,7 @@ type outgoing struct {
 	connection *connection
 	answers    *incoming
 	request    *request
+	span       *perf.Span
 
 	headers headerList
 	unique  []string // the names whose values are joined, not repeated

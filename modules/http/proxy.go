@@ -139,13 +139,13 @@ func (m *Module) GlobalAgent(scheme string, class *bind.Class) js.Value {
 }
 
 // DefineClient adds what the exports of http and https both have for making requests.
-func (m *Module) DefineClient(exports bind.Props, scheme string, agents *bind.Class) {
+func (m *Module) DefineClient(exports bind.Props, scheme string, agents *bind.Class, request func(c js.Call, defaultAgent js.Value) *js.Object) {
 	exports.Method("get", 3, func(c js.Call) js.Value {
-		created := m.NewRequest(c, m.GlobalAgent(scheme, agents))
+		created := request(c, m.GlobalAgent(scheme, agents))
 		m.rt.Invoke(created, "end")
 		return created
 	})
-	exports.Method("request", 3, func(c js.Call) js.Value { return m.NewRequest(c, m.GlobalAgent(scheme, agents)) })
+	exports.Method("request", 3, func(c js.Call) js.Value { return request(c, m.GlobalAgent(scheme, agents)) })
 	exports.Accessor("globalAgent", func(js.Call) js.Value { return m.GlobalAgent(scheme, agents) }, func(c js.Call) js.Value {
 		m.agents[scheme] = c.Argument(0)
 		return js.Undefined

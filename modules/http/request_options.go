@@ -74,7 +74,7 @@ func (m *Module) chooseAgent(options *js.Object, fallback js.Value) js.Value {
 func (m *Module) initRequest(this *js.Object, c js.Call, fallback js.Value) {
 	rt := m.rt
 	r := &request{outgoing: m.initOutgoing(this, nil)}
-	r.outgoing.request = r
+	r.outgoing.request, r.span = r, m.spans.Begin("http", "HttpClient")
 	js.Attach(this, r)
 	options, callback := m.requestArguments(c)
 	if given := js.Get(options, "_defaultAgent"); given.ToBoolean() {

@@ -111,7 +111,7 @@ func (s *server) expireSlowRequests() {
 
 func (s *server) closeIdle() {
 	s.each(func(c *connection) {
-		if o := messageOn(c.socket); (c.began < 0 || c.parser.Unused()) && (o == nil || o.finished) {
+		if o := messageOn(c.socket); c.began < 0 && (o == nil || o.finished) {
 			s.m.rt.Invoke(c.socket, "destroy")
 		}
 	})

@@ -48,8 +48,8 @@ func (m *module) defineExchanges() {
 		e.close(h2.Code(code), true)
 	})
 	methods.Void("priority", 1, func(e *exchange, _ js.Call) {
-		e.checkOpen()
 		m.warnOnce("http2Stream.priority is longer supported after priority signalling was deprecated in RFC 9113", "DeprecationWarning", "DEP0194")
+		e.checkOpen()
 	})
 	methods.Void("sendTrailers", 1, (*exchange).sendTrailers)
 	m.defineExchangeFields(bind.FieldsOf[exchange](base.Props))

@@ -18,17 +18,29 @@ type module struct {
 	rt     *runtime.Runtime
 	events *events.Module
 	http   *http.Module
+	frame  *js.Object
 }
 
 // Exports returns the exports of node:https.
 func Exports(rt *runtime.Runtime) js.Value {
-	m, exports := &module{rt, events.Of(rt), http.Of(rt)}, rt.NewExports()
+	m, exports := &module{rt: rt, events: events.Of(rt), http: http.Of(rt)}, rt.NewExports()
 	agent, server := m.agentClass(), m.serverClass()
 	exports.Value("Agent", agent.Constructor)
 	exports.Value("Server", server.Constructor)
 	exports.Method("createServer", 2, func(c js.Call) js.Value { return rt.Construct(server.Constructor, c.Argument(0), c.Argument(1)) })
-	m.http.DefineClient(exports, "https", agent)
+	m.http.DefineClient(exports, "https", agent, m.request)
 	return exports.Object
+}
+
+// request runs beneath a frame of node:https, since agents that serve both schemes look for that in
+// the stack to learn which one a request is for.
+func (m *module) request(c js.Call, defaultAgent js.Value) *js.Object {
+	rt := m.rt
+	if m.frame == nil {
+		m.frame = rt.CompileFunction(js.Source{Name: "node:https", Text: "return request();"}, "request")
+	}
+	c.Arguments = js.Rest(c, 0)
+	return js.AsObject(rt.Call(m.frame, js.Undefined, rt.NewFunction("", 0, func(js.Call) js.Value { return m.http.NewRequest(c, defaultAgent) })))
 }
 
 func (m *module) serverClass() *bind.Class {

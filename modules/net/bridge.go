@@ -5,6 +5,7 @@ import (
 
 	"github.com/gonode/gonode/loop"
 	"github.com/gonode/gonode/modules/stream"
+	"github.com/gonode/gonode/runtime/bind"
 	js "github.com/gonode/gonode/runtime/engine"
 )
 
@@ -17,9 +18,21 @@ type bridge struct {
 	closed bool
 }
 
-// Bridge returns a transport that reads and writes a duplex stream. Closing it destroys the stream.
-func (m *Module) Bridge(duplex *js.Object) Transport {
-	b := &bridge{m: m, duplex: duplex}
+// Bridge returns a socket that reads and writes a duplex stream. Destroying either destroys the other.
+func (m *Module) Bridge(duplex *js.Object) *Socket {
+	if m.bridgeClass == nil {
+		m.bridgeClass = m.rt.NewClass(bind.ClassSpec{Name: "JSStreamSocket", Length: 1, Extends: m.Socket.Constructor, Init: func(this *js.Object, c js.Call) {
+			m.initBridge(this, m.rt.CheckObject(c.Argument(0), "stream")).BeginReading()
+		}})
+	}
+	return m.initBridge(m.bridgeClass.New(), duplex)
+}
+
+func (m *Module) initBridge(this, duplex *js.Object) *Socket {
+	s, b := m.InitSocket(this, nil, nil), &bridge{m: m, duplex: duplex}
+	js.Set(this, "stream", duplex)
+	m.events.On(duplex, "error", m.events.Listener(func(c js.Call) { s.Emit("error", c.Argument(0)) }))
+	m.events.On(duplex, "close", m.events.Listener(func(js.Call) { s.Invoke("destroy") }))
 	m.rt.Invoke(duplex, "pause")
 	received := func(data []byte, err error) {
 		if b.reader != nil && !b.closed {
@@ -34,7 +47,8 @@ func (m *Module) Bridge(duplex *js.Object) Transport {
 		}
 	}))
 	m.events.Once(duplex, "end", m.events.Listener(func(js.Call) { received(nil, io.EOF) }))
-	return b
+	s.SetTransport(b)
+	return s
 }
 
 func (b *bridge) ReadStart(reader loop.Reader) error {

@@ -9,6 +9,7 @@ import (
 	"syscall"
 
 	"github.com/gonode/gonode/loop"
+	"github.com/gonode/gonode/modules/perf"
 	"github.com/gonode/gonode/runtime/bind"
 	js "github.com/gonode/gonode/runtime/engine"
 )
@@ -293,7 +294,7 @@ func Unspecified(ipv6 bool) netip.Addr {
 
 func (d *dialer) dial(address loop.Address) {
 	rt, handle := d.m.rt, d.Handle
-	cause := rt.Capture()
+	cause, span := rt.Capture(), perf.SpansOf(rt).Begin("net", "connect")
 	current := func(kind string, f func()) {
 		if d.Handle == handle && !d.Destroyed {
 			rt.Callback(kind, cause, f)
@@ -302,10 +303,12 @@ func (d *dialer) dial(address loop.Address) {
 	err := handle.Connect(address, func(err error) {
 		d.timer.Stop()
 		current("socket connect", func() {
-			if err == nil {
-				d.connected()
-			} else {
+			if err != nil {
 				d.refused(address, d.connectError(err, address, false))
+			} else if d.connected(); address.IsValid() {
+				span.End(func() js.Value {
+					return rt.Record(js.NewShape("host", "port"), js.Str(address.Addr().String()), js.Int(d.port))
+				})
 			}
 		})
 	})

@@ -173,12 +173,18 @@ func (m *Module) defineHandle() {
 		}
 		return js.Int(h.stream.FD())
 	}, nil)
+	fields.Computed("_parentWrap", func(h *handle) js.Value {
+		if h.socket == nil || h.socket.Parent == nil {
+			return js.Undefined
+		}
+		return h.socket.Parent.Object
+	}, nil)
 	fields.Computed("reading", func(h *handle) js.Value { return js.Bool(h.socket != nil && h.socket.reading) }, func(*handle, js.Value) {})
 	fields.Computed("writeQueueSize", func(h *handle) js.Value {
-		if h.stream == nil {
+		if h.socket == nil || h.socket.transport == nil {
 			return js.Int(0)
 		}
-		return js.Int(h.stream.Queued())
+		return js.Int(h.socket.transport.Queued())
 	}, nil)
 }
 

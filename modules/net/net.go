@@ -29,10 +29,10 @@ type Module struct {
 	// plain holds the methods that the shortcuts for Go code stand in for, as they were defined.
 	plain struct{ write, innerWrite, emit js.Value }
 	// normalized marks an array of arguments that is already [options, callback].
-	normalized  *js.Symbol
-	handleClass *bind.Class
-	ended       *js.Object
-	channels    struct {
+	normalized               *js.Symbol
+	handleClass, bridgeClass *bind.Class
+	ended                    *js.Object
+	channels                 struct {
 		client, server *diagnostics.Channel
 		listen         [3]*diagnostics.Channel // asyncStart, asyncEnd, error
 	}

@@ -58,7 +58,7 @@ func (t *timeline) defineObserver() {
 	t.observer = rt.NewClass(bind.ClassSpec{Name: "PerformanceObserver", Length: 1, Style: bind.WebStyle, Init: func(this *js.Object, c js.Call) {
 		js.Attach(this, &observer{object: this, callback: rt.CheckFunction(c.Argument(0), "callback")})
 	}})
-	t.observer.Static.Constant("supportedEntryTypes", rt.Freeze(rt.NewStrings([]string{"function", "mark", "measure", "resource"})))
+	t.observer.Static.Constant("supportedEntryTypes", rt.Freeze(rt.NewStrings([]string{"dns", "function", "http", "mark", "measure", "net", "resource"})))
 	m := bind.MethodsOf[*observer](t.observer.Props, "PerformanceObserver")
 	m.Method("observe", 0, t.observe)
 	m.Method("disconnect", 0, func(o *observer, _ js.Call) js.Value {

@@ -26,6 +26,7 @@ func timelineOf(rt *runtime.Runtime) *timeline {
 		t.rt, t.markTimes, t.maxResources = rt, map[string]float64{}, 250
 		t.defineEntries()
 		t.defineObserver()
+		SpansOf(rt).timeline = t
 	})
 }
 

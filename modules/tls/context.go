@@ -46,7 +46,10 @@ const (
 const ticketKeysSize = 48
 
 func (c *context) config() *tls.Config {
-	return &tls.Config{MinVersion: c.lowest, MaxVersion: c.highest, CipherSuites: c.suites, CurvePreferences: c.groups, SessionTicketsDisabled: c.noTickets}
+	return &tls.Config{
+		MinVersion: c.lowest, MaxVersion: c.highest, CipherSuites: c.suites, CurvePreferences: c.groups,
+		SessionTicketsDisabled: c.noTickets, DynamicRecordSizingDisabled: true,
+	}
 }
 
 func (m *Module) defineContext() {

@@ -101,28 +101,28 @@ func (m *Module) checkCallbacks(options *js.Object) {
 // wrap takes over a stream. A net.Socket lends its connection, once it has one.
 func (s *socket) wrap(duplex *js.Object) {
 	m, raw := s.m, net.SocketOf(duplex)
+	if raw == nil {
+		raw = m.net.Bridge(duplex)
+		duplex = raw.Object
+	}
 	m.events.On(duplex, "error", m.events.Listener(func(c js.Call) { s.Emit("error", c.Argument(0)) }))
 	m.events.On(duplex, "close", m.events.Listener(func(js.Call) { s.Invoke("destroy") }))
-	switch s.Parent = raw; {
-	case raw == nil:
-		s.SetTransport(m.net.Bridge(duplex))
-	case raw.IsOpen() && !raw.Connecting:
+	if s.Parent = raw; raw.IsOpen() && !raw.Connecting {
 		s.SetTransport(raw.Lend())
-	default:
-		s.SetTransport(nil)
-		s.Connecting = true
-		m.events.Once(s.Object, "close", m.events.Listener(func(js.Call) { raw.Invoke("destroy") }))
-		m.events.Once(duplex, "connect", m.events.Listener(func(js.Call) {
-			if !s.Destroyed && raw.IsOpen() {
-				s.SetTransport(raw.Lend())
-				s.Connecting = false
-				s.Emit("connect")
-				s.open()
-			}
-		}))
+		m.rt.NextTick(s.open) // once the caller has added its listeners
 		return
 	}
-	m.rt.NextTick(s.open) // once the caller has added its listeners
+	s.SetTransport(nil)
+	s.Connecting = true
+	m.events.Once(s.Object, "close", m.events.Listener(func(js.Call) { raw.Invoke("destroy") }))
+	m.events.Once(duplex, "connect", m.events.Listener(func(js.Call) {
+		if !s.Destroyed && raw.IsOpen() {
+			s.SetTransport(raw.Lend())
+			s.Connecting = false
+			s.Emit("connect")
+			s.open()
+		}
+	}))
 }
 
 func (s *socket) open() {

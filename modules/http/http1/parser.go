@@ -62,7 +62,6 @@ type Parser struct {
 
 	kind      Kind
 	lenient   bool
-	used      bool
 	state     state
 	flags     flags
 	matched   uint8 // bytes matched of a constant, or digits read
@@ -174,9 +173,6 @@ func (p *Parser) Next(data []byte) (Event, int) {
 	}
 }
 
-// Unused reports whether no message has begun yet.
-func (p *Parser) Unused() bool { return !p.used }
-
 // SkipBody, called after HeadDone, says that the message has no body whatever its fields say, as a
 // response to HEAD has none.
 func (p *Parser) SkipBody() { p.flags |= skipBody }
@@ -206,7 +202,7 @@ func (p *Parser) awaitMessage(data []byte) (Event, int) {
 		}
 		p.Head, p.Line, p.flags, p.matched, p.remaining = Head{}, Span{}, 0, 0, 0
 		p.clearText()
-		p.state, p.used = inMethod, true
+		p.state = inMethod
 		if p.kind == Response {
 			p.state = inProtocol
 		}

@@ -73,7 +73,7 @@ func (c *Conn) receiveRequest(b *block) error {
 		return errProtocol
 	case uint32(c.theirs) >= c.latest(http2.SettingMaxConcurrentStreams, c.Local.MaxConcurrentStreams):
 		return streamError(b.stream, http2.ErrCodeRefusedStream)
-	case b.tooLarge || c.queued > c.Limits.Memory:
+	case b.tooLarge || c.queued+c.output.Len() > c.Limits.Memory:
 		return streamError(b.stream, http2.ErrCodeEnhanceYourCalm)
 	case !m.isRequest(c.latest(http2.SettingEnableConnectProtocol, c.Local.EnableConnectProtocol) == 1) || ended && m.length > 0:
 		return streamError(b.stream, http2.ErrCodeProtocol)

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"iter"
 	"net"
+	"slices"
 )
 
 // Progress says how far a handshake has come.
@@ -110,6 +111,7 @@ func (c *Channel) Read(buf []byte) (int, error) {
 
 // Write encrypts data, on an established channel.
 func (c *Channel) Write(data []byte) error {
+	c.wire.out = slices.Grow(c.wire.out, len(data)+len(data)/128+128) // with room for what records add
 	_, err := c.conn.Write(data)
 	return describe(err)
 }
