@@ -143,10 +143,7 @@ func (rt *Runtime) Loader() *loader.Loader {
 type loaderHost struct{ *Runtime }
 
 func (h loaderHost) MainArgument() string {
-	if len(h.Args) == 0 {
-		return ""
-	}
-	return h.Args[0]
+	return js.ToString(js.Or(js.At(js.Get(h.Require("process"), "argv").ToObject(h.VM), 1), js.Str("")))
 }
 
 func (h loaderHost) Cwd() string               { return h.Dir.Get() }

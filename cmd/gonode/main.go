@@ -48,6 +48,9 @@ func run(command *cobra.Command, args []string) int {
 		return 0
 	case line.Has("compile"):
 		return compile(self, line)
+	case line.Has("v8-options"): // launchers ask, to tell these flags from their own
+		fmt.Print("gonode has no V8. It accepts the flags that only tune V8, which docs/command-line.md lists.\n")
+		return 0
 	case line.Has("version"):
 		fmt.Printf("gonode %s (Node v%s)\n", runtime.Version, runtime.NodeVersion)
 		return 0

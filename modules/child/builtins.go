@@ -6,6 +6,7 @@ import "github.com/gonode/gonode/runtime"
 func Builtins() []runtime.Builtin {
 	return []runtime.Builtin{
 		{Name: "child_process", Load: Exports},
+		{Name: "internal/spawn_sync", Load: BindingExports},
 		{Name: "internal/fork", Load: ForkExports},
 	}
 }

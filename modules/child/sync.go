@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/gonode/gonode/loop"
+	"github.com/gonode/gonode/runtime"
 	"github.com/gonode/gonode/runtime/bind"
 	js "github.com/gonode/gonode/runtime/engine"
 )
@@ -71,7 +72,21 @@ func (w *wait) kill(why error) {
 	}
 }
 
+// BindingExports returns process.binding("spawn_sync"), whose spawn coverage tools wrap to change every child's options.
+func BindingExports(rt *runtime.Runtime) js.Value {
+	exports := rt.NewExports()
+	exports.Method("spawn", 1, func(c js.Call) js.Value { return moduleOf(rt).runToEnd(rt.CheckObject(c.Argument(0), "options")) })
+	return exports.Object
+}
+
 func (m *module) spawnSync(options *js.Object) *js.Object {
+	if binding := m.rt.Loaded("internal/spawn_sync"); binding != nil {
+		return m.rt.Invoke(binding, "spawn", options).ToObject(m.rt.VM)
+	}
+	return m.runToEnd(options)
+}
+
+func (m *module) runToEnd(options *js.Object) *js.Object {
 	rt, w := m.rt, &wait{limits: m.limitsIn(options), maxBuffer: m.maxBufferIn(options), slots: m.slots(options, true)}
 	encoding := js.Get(options, "encoding")
 	decodes := encoding.ToBoolean() && encoding.String() != "buffer"

@@ -28,7 +28,8 @@ func Exports(rt *runtime.Runtime) js.Value { return Of(rt).Object }
 
 func (m *Module) load(rt *runtime.Runtime) {
 	m.rt, m.events = rt, events.Of(rt)
-	class := rt.NewClass(bind.ClassSpec{Name: "process", Style: bind.FunctionStyle, Extends: m.events.Class.Constructor})
+	class := rt.NewClass(bind.ClassSpec{Name: "process", Style: bind.FunctionStyle, Extends: m.events.Class.Constructor,
+		Init: func(*js.Object, js.Call) {}}) // test runners call it on their copies of process
 	m.Props = rt.On(rt.NewLazyObject(class.Prototype))
 	js.Define(m.Object, js.SymToStringTag, js.Str("process"), js.Writable)
 	m.events.Init(m.Object)
@@ -71,9 +72,8 @@ func (m *Module) load(rt *runtime.Runtime) {
 			return js.Undefined
 		})
 	}
-	for _, name := range []string{"binding", "dlopen"} {
-		m.function(name, 1, func(js.Call) js.Value { panic(rt.Unsupported("process." + name)) })
-	}
+	m.function("binding", 1, m.binding)
+	m.function("dlopen", 1, func(js.Call) js.Value { panic(rt.Unsupported("process.dlopen")) })
 	m.Lazy("mainModule", func() js.Value { return js.Or(rt.Loader().Main, js.Undefined) })
 }
 

@@ -43,6 +43,10 @@ func Exports(rt *runtime.Runtime) js.Value {
 	})
 	snapshot := rt.On(rt.NewObject())
 	snapshot.Method("isBuildingSnapshot", 0, func(js.Call) js.Value { return js.False })
+	// There is never any coverage to write, as on Node without NODE_V8_COVERAGE.
+	for _, name := range []string{"takeCoverage", "stopCoverage"} {
+		exports.Method(name, 0, func(js.Call) js.Value { return js.Undefined })
+	}
 	exports.Value("startupSnapshot", snapshot.Object)
 	return exports.Object
 }

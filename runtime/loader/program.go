@@ -18,7 +18,10 @@ func (l *Loader) RunMain(path string) {
 
 // runMain is Module.runMain.
 func (l *Loader) runMain(c js.Call) js.Value {
-	path := js.Or(c.Argument(0), js.Str(l.host.MainArgument()))
+	path := c.Argument(0)
+	if path == js.Undefined { // as a launcher calls it, after changing process.argv
+		path = js.Str(l.host.MainArgument())
+	}
 	if found := l.Invoke(l.Module(), "_findPath", js.Str(l.absolute(js.ToString(path))), js.Null, js.True); found.ToBoolean() {
 		l.mainFile = js.ToString(found)
 		if f := l.formatOf(l.mainFile); f.isModule() || f == wasmModule {

@@ -49,6 +49,7 @@ var Table = []Option{
 	{Name: "compile", Value: "script", Help: "bundle a program into one executable", CommandLineOnly: true},
 	{Name: "output", Short: "o", Value: "file", Help: "name that executable", CommandLineOnly: true},
 	{Name: "version", Short: "v", Help: "print the version", CommandLineOnly: true},
+	{Name: "v8-options", CommandLineOnly: true},
 	{Name: "help", Short: "h", Help: "print this help", CommandLineOnly: true},
 
 	{Name: "input-type", Value: "type", Choices: []string{"commonjs", "module", "commonjs-typescript", "module-typescript"}},

@@ -14,7 +14,12 @@ run('process.emitWarning("careful", "OwnWarning")');
 run('process.emitWarning("old", "DeprecationWarning")', '--no-deprecation');
 run('process.once("SIGUSR2", (name) => { console.log(name); process.kill(process.pid) }); process.kill(process.pid, "SIGUSR2"); setTimeout(() => {}, 1e6)');
 run('process.execve("/bin/sh", ["sh", "-c", "echo $WORD"], { WORD: "replaced" })', '--no-warnings');
+run('process.argv[1] = "fixtures/main"; require("module").runMain()');
+run('const b = process.binding("spawn_sync"), { spawn } = b; b.spawn = (o) => spawn({ ...o, envPairs: ["A=wrapped"] }); console.log(child_process.execSync("echo $A") + "")');
+run('const copy = Object.create(process); process.constructor.call(copy); console.log("fs" in process.binding("natives"), v8.takeCoverage())');
 run('Promise.resolve().then(() => 1)', '-p');
+
+console.log(spawnSync(process.execPath, ['--v8-options']).status, Intl.Collator('generic').compare('a', 'B'));
 
 process.env.NUMBER = 1;
 show(() => [process.env.NUMBER, delete process.env.NUMBER, 'NUMBER' in process.env]);
@@ -33,7 +38,11 @@ show(() => [process.hrtime(process.hrtime())[0], typeof process.hrtime.bigint(),
 // 0 "" undefined
 // SIGTERM "SIGUSR2\n" undefined
 // 0 "replaced\n" undefined
+// 1 "" Error: Cannot find module 'fixtures/main'
+// 0 "wrapped\n\n" undefined
+// 0 "true undefined\n" undefined
 // 0 "Promise { 1 }\n" undefined
+// 0 -1
 // [ '1', true, false ]
 // TypeError ERR_INVALID_ARG_TYPE The "code" argument must be of type number. Received type string ('x')
 // TypeError ERR_INVALID_ARG_TYPE The "directory" argument must be of type string. Received type number (1)

@@ -69,4 +69,3 @@ func (d *Disk) Real(path string) string {
 	}
 	return filepath.Join(d.realDirs[dir], name)
 }
-
