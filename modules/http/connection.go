@@ -75,7 +75,7 @@ func (c *connection) headDone(in *incoming) {
 		c.idling = false
 		c.setTimeout(number(s.object, "timeout"))
 	}
-	if in.upgrade == js.True && c.parser.Method != "CONNECT" {
+	if in.upgrade == js.True && !c.parser.IsConnect() {
 		in.upgrade = js.Bool(js.IsFunction(js.Get(s.object, "shouldUpgradeCallback")) && m.rt.Invoke(s.object, "shouldUpgradeCallback", in.Object).ToBoolean())
 	}
 	if in.upgrade == js.True {
@@ -231,7 +231,7 @@ func (c *connection) upgraded(in *incoming, rest []byte) {
 	m.unlisten(c.socket, m.serverListeners)
 	js.Delete(c.socket, "setEncoding")
 	c.leave()
-	if c.parser.Method == "CONNECT" {
+	if c.parser.IsConnect() {
 		event = "connect"
 	}
 	if events.ListenerCount(c.server.object, event) == 0 {

@@ -112,7 +112,7 @@ func (m *Module) blockListClass() js.Value {
 	methods.Method("check", 1, func(b *BlockList, c js.Call) js.Value {
 		var ip netip.Addr
 		read := m.ruleAddress(c.Argument(0), c.Argument(1), "address")
-		rt.Try(func() { ip = read() }) // what is no address is not blocked
+		_ = rt.Try(func() { ip = read() }) // what is no address is not blocked
 		return js.Bool(b.Blocks(ip))
 	})
 	rules := func(b *BlockList) js.Value {

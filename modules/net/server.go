@@ -47,7 +47,7 @@ func (m *Module) InitServer(this, options *js.Object) *Server {
 	rt := m.rt
 	m.events.Init(this)
 	s := &Server{Object: this, m: m, blockList: BlockListOption(rt, options, "blockList")}
-	delay, mark := 0.0, js.Value(js.Int(m.streams.DefaultHighWaterMark(false)))
+	delay, mark := 0.0, js.Int(m.streams.DefaultHighWaterMark(false))
 	if v := js.Get(options, "keepAliveInitialDelay"); v != js.Undefined {
 		delay = max(rt.CheckNumber(v, "options.keepAliveInitialDelay"), 0)
 	}

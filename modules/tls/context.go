@@ -186,14 +186,14 @@ func (m *Module) readVersions(c *context, options *js.Object) {
 // readMethod reads secureProtocol, which names one of OpenSSL's functions.
 func (m *Module) readMethod(c *context, method string) {
 	refuse := func(message string) { panic(m.rt.PlainError("TypeError", "ERR_TLS_INVALID_PROTOCOL_METHOD", message)) }
-	switch name := strings.NewReplacer("_server_method", "", "_client_method", "", "_method", "").Replace(method); {
-	case name == method:
+	switch name := strings.NewReplacer("_server_method", "", "_client_method", "", "_method", "").Replace(method); name {
+	case method:
 		refuse("Unknown method: " + method)
-	case name == "SSLv2", name == "SSLv3":
+	case "SSLv2", "SSLv3":
 		refuse(name + " methods disabled")
-	case name == "SSLv23":
+	case "SSLv23":
 		c.highest = tls.VersionTLS12
-	case name == "TLS":
+	case "TLS":
 		c.lowest, c.highest = tls.VersionTLS10, tls.VersionTLS13
 	default:
 		at := slices.Index([]string{"TLSv1", "TLSv1_1", "TLSv1_2"}, name)

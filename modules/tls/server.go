@@ -194,7 +194,7 @@ func (s *socket) staple(hello *tls.ClientHelloInfo, then func(response []byte)) 
 		then(nil)
 		return
 	}
-	chain, issuer := s.context.identities[0].Certificate, js.Value(js.Null)
+	chain, issuer := s.context.identities[0].Certificate, js.Null
 	if len(chain) > 1 {
 		issuer = rt.NewBuffer(bytes.Clone(chain[1]))
 	}

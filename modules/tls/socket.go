@@ -213,7 +213,7 @@ func (s *socket) secured() {
 	js.Set(s.Object, "servername", orFalse(s.serverName))
 	js.Set(s.Object, "_secureEstablished", js.True)
 	if net.Flag(s.options, "requestOCSP") && !s.isServer {
-		var response js.Value = js.Null
+		response := js.Null
 		if state.OCSPResponse != nil {
 			response = s.m.rt.NewBuffer(state.OCSPResponse)
 		}

@@ -21,7 +21,7 @@ func (p *Parser) endsAtEOF() bool {
 func (p *Parser) chooseFraming() {
 	p.clearText()
 	switch {
-	case p.bodiless() || p.Upgrade && p.Method == "CONNECT":
+	case p.bodiless() || p.Upgrade && p.IsConnect():
 		p.state = atEnd
 	case p.flags&chunked != 0:
 		p.beginChunk()

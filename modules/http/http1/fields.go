@@ -200,7 +200,7 @@ func (p *Parser) endFields() Event {
 		return NeedMore
 	}
 	const both = saysUpgrade | hasUpgrade
-	p.Upgrade = p.Method == "CONNECT" || p.flags&both == both && (p.kind == Request || p.Status == 101)
+	p.Upgrade = p.IsConnect() || p.flags&both == both && (p.kind == Request || p.Status == 101)
 	p.KeepAlive = p.keepAlive()
 	p.state = afterHead
 	return HeadDone

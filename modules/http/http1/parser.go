@@ -39,6 +39,12 @@ type Head struct {
 	Upgrade bool
 }
 
+// IsConnect reports whether the message asks for a tunnel.
+func (h *Head) IsConnect() bool {
+	const connect = "CONNECT"
+	return h.Method == connect
+}
+
 // Span locates a piece of Text.
 type Span struct{ Start, End int32 }
 
@@ -173,7 +179,7 @@ func (p *Parser) Next(data []byte) (Event, int) {
 	}
 }
 
-// SkipBody, called after HeadDone, says that the message has no body whatever its fields say, as a
+// SkipBody says, after HeadDone, that the message has no body whatever its fields say, as a
 // response to HEAD has none.
 func (p *Parser) SkipBody() { p.flags |= skipBody }
 

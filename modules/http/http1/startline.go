@@ -84,7 +84,7 @@ func (p *Parser) readOrigin(one []byte) int {
 		switch {
 		case c == ' ':
 			return 1
-		case p.Method == "CONNECT":
+		case p.IsConnect():
 			p.state = inAuthority
 		case c == '/' || c == '*':
 			p.state = inPath
