@@ -72,7 +72,7 @@ func (m *module) watch(t *tracker, c js.Call) js.Value {
 	}
 	traps := rt.On(rt.Create(nil))
 	traps.Method("apply", 3, func(c js.Call) js.Value {
-		args := rt.NewArray(js.Elements(js.AsObject(c.Argument(2)))...)
+		args := js.AsObject(c.Argument(2))
 		w.calls = append(w.calls, rt.Freeze(rt.Record(js.NewShape("thisArg", "arguments"), c.Argument(1), rt.Freeze(args))))
 		return rt.Call(target, c.Argument(1), js.Elements(args)...)
 	})

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"syscall"
 
-	"github.com/gonode/gonode/modules/events"
 	"github.com/gonode/gonode/modules/process"
 	"github.com/gonode/gonode/modules/util/deepequal"
 	"github.com/gonode/gonode/modules/util/dotenv"
@@ -60,6 +59,12 @@ func Exports(rt *runtime.Runtime) js.Value {
 	js.Put(exports.Method("promisify", 1, m.promisify), "custom", rt.SymbolFor(promisifyKey))
 	exports.Method("stripVTControlCharacters", 1, func(c js.Call) js.Value { return js.Str(termtext.Strip(rt.CheckString(c.Argument(0), "str"))) })
 	exports.Method("toUSVString", 1, func(c js.Call) js.Value { return js.Str(js.ToString(c.Argument(0))) })
+	exports.Method("transferableAbortSignal", 1, func(c js.Call) js.Value { return makePortable(rt, m.checkSignal(c.Argument(0))) })
+	exports.Method("transferableAbortController", 0, func(js.Call) js.Value {
+		controller := rt.Construct(js.Get(rt.Require("internal/event_target"), "AbortController"))
+		makePortable(rt, js.AsObject(js.Get(controller, "signal")))
+		return controller
+	})
 	exports.Method("aborted", 2, m.aborted)
 	exports.Lazy("types", func() js.Value { return rt.Require("util/types") })
 	exports.Method("parseEnv", 1, m.parseEnv)
@@ -168,22 +173,6 @@ func (m *module) scriptID(file string) string {
 		m.scripts = append(m.scripts, file)
 	}
 	return js.Int(slices.Index(m.scripts, file) + 1).String()
-}
-
-func (m *module) aborted(c js.Call) js.Value {
-	return m.rt.Async(func(result *js.Deferred) {
-		signal := m.rt.CheckSignal(c.Argument(0), "signal")
-		if signal == nil {
-			panic(m.rt.InvalidArgType("signal", js.Undefined, "AbortSignal"))
-		}
-		if js.AsObject(c.Argument(1)) == nil {
-			panic(m.rt.InvalidArgType("resource", c.Argument(1), "Object"))
-		}
-		done := func() { result.Resolve(js.Undefined) }
-		if events.OnAbort(m.rt, signal, done); events.Aborted(signal) {
-			done()
-		}
-	})
 }
 
 func (m *module) parseEnv(c js.Call) js.Value {

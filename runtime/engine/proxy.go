@@ -66,6 +66,13 @@ func (r *Realm) mendProxy(class *Object) {
 		mended(AsObject(Get(AsObject(pair), "proxy")))
 		return pair
 	})
+	// goja cannot have a proxy on the right of instanceof.
+	overrideFunction(AsObject(Get(r.functionPrototype, SymHasInstance)), func(c Call, hasInstance Func) Value {
+		if BrandOf(c.This) != BrandProxy || !IsFunction(c.This) {
+			return hasInstance(c)
+		}
+		return r.Call(r.Intrinsic("Object.prototype.isPrototypeOf"), Get(AsObject(c.This), "prototype"), c.Argument(0))
+	})
 }
 
 // guardCycle prepares for an object to inherit from itself through a proxy, which is legal. goja

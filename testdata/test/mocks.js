@@ -6,6 +6,8 @@ add.mock.mockImplementationOnce(() => 'once');
 console.log(add(2, 3), add(2, 3), add(2, 3), add.mock.callCount(), add.mock.calls[1].arguments, add.length);
 const Made = mock.fn(class { constructor() { throw new Error('no'); } });
 try { new Made(); } catch { console.log(Made.mock.calls[0].error.message, typeof Made.mock.calls[0].target); }
+const Spied = mock.fn(Map);
+console.log(new Spied() instanceof Spied, new Map() instanceof Spied, 1 instanceof Spied, {} instanceof Spied);
 
 const account = { balance: 1, read() { return this.balance; }, get double() { return this.balance * 2; } };
 mock.method(account, 'read');
@@ -31,6 +33,7 @@ console.log(Date.now() > 1e12, require('timers/promises').setTimeout === sleep);
 // Output:
 // once 6 5 3 [ 2, 3 ] 2
 // no function
+// true true false false
 // 7 true mocked 1
 // undefined 2
 // ERR_INVALID_ARG_VALUE

@@ -31,6 +31,11 @@ console.log(old(1), old(2), old.length);
 (async () => {
   const halve = util.promisify(function halve(n, done) { done(n % 2 && new Error('odd'), n / 2); });
   console.log(halve.name, await halve(4), await halve(3).catch((e) => e.message), await util.promisify(setTimeout)(1, 'slept'));
+  const source = util.transferableAbortController(), copy = structuredClone(source.signal, { transfer: [source.signal] });
+  const alive = setInterval(() => {}, 1e6);
+  source.abort({ why: 1 });
+  await util.aborted(copy, {}).then(() => clearInterval(alive));
+  console.log(copy.reason);
   const controller = new AbortController();
   util.aborted(controller.signal, {}).then(() => console.log('aborted'));
   util.callbackify(async () => { throw null; })((error) => { console.log(error.code, error.reason); controller.abort(); });

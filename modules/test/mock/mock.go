@@ -146,11 +146,11 @@ func (t *Tracker) wrap(original *js.Object, implementation, options js.Value) (*
 		return result
 	}
 	traps.Method("apply", 3, func(c js.Call) js.Value {
-		this, args := c.Argument(1), rt.NewArray(js.Elements(js.AsObject(c.Argument(2)))...)
+		this, args := c.Argument(1), js.AsObject(c.Argument(2))
 		return record(args, js.Undefined, this, func(function js.Value) js.Value { return rt.Call(function, this, js.Elements(args)...) })
 	})
 	traps.Method("construct", 3, func(c js.Call) js.Value {
-		args, newTarget := rt.NewArray(js.Elements(js.AsObject(c.Argument(1)))...), js.AsObject(c.Argument(2))
+		args, newTarget := js.AsObject(c.Argument(1)), js.AsObject(c.Argument(2))
 		return record(args, original, nil, func(function js.Value) js.Value { return rt.ConstructAs(function, newTarget, js.Elements(args)...) })
 	})
 	traps.Method("get", 3, func(c js.Call) js.Value {
