@@ -131,5 +131,6 @@ console.log(old(1), old(2), old.length);
 // 2 3 1
 // DeprecationWarning OLD1 it is old
 // halve 2 odd slept
+// { why: 1 }
 // ERR_FALSY_VALUE_REJECTION null
 // aborted
