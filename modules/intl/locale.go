@@ -2,7 +2,6 @@ package intl
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"strings"
 
@@ -38,16 +37,15 @@ func anyLanguage(tag language.Tag) bool {
 
 func english(tag language.Tag) bool { return languageOf(tag) == "en" }
 
+// parseTag refuses only what is not well formed. A language that is unknown becomes "und".
 func (m *module) parseTag(text string) language.Tag {
-	first, _, _ := strings.Cut(text, "-")
-	if len(first) > 4 && len(first) <= 8 && strings.Trim(strings.ToLower(first), "abcdefghijklmnopqrstuvwxyz") == "" {
-		text = "und" + text[len(first):] // well formed, though no language has so long a name
+	for i, subtag := range strings.Split(strings.ToLower(text), "-") {
+		letters := strings.Trim(subtag, "abcdefghijklmnopqrstuvwxyz"+either(i > 0, "0123456789", "")) == ""
+		if !letters || subtag == "" || len(subtag) > 8 || i == 0 && (len(subtag) == 1 || len(subtag) == 4) {
+			m.Throwf("RangeError", "Incorrect locale information provided")
+		}
 	}
-	tag, err := language.Parse(text)
-	if _, unknown := errors.AsType[language.ValueError](err); err != nil && !unknown || strings.Contains(text, "_") || len(first) < 2 || len(first) == 4 {
-		m.Throwf("RangeError", "Incorrect locale information provided")
-	}
-	return tag
+	return language.Make(text)
 }
 
 // requested reads a locale, or a list of them.
@@ -169,10 +167,33 @@ func (m *module) localeClass() js.Value {
 	for _, key := range localeKeys {
 		getter(key[0], func(tag language.Tag) string { return tag.TypeForKey(key[1]) })
 	}
+	js.DefineMethod(m.JS(), proto, "getWeekInfo", 0, func(c js.Call) js.Value { return m.weekInfo(tagOf(c, "getWeekInfo")) })
 	js.DefineGetter(m.JS(), proto, "numeric", func(c js.Call) js.Value { return js.Bool(isNumeric(tagOf(c, "numeric"))) })
 	return class
 }
 
 func isNumeric(tag language.Tag) bool {
 	return strings.Contains(tag.String()+"-", "-kn-") && tag.TypeForKey("kn") != "false"
+}
+
+var weekShape = js.NewShape("firstDay", "weekend")
+
+// weekInfo numbers the days from 1 for Monday.
+func (m *module) weekInfo(tag language.Tag) js.Value {
+	region, _ := tag.Region()
+	among := func(regions string) bool { return strings.Contains(regions, region.String()) }
+	first, weekend := 1, []js.Value{js.Int(6), js.Int(7)}
+	switch {
+	case among("AF BH DJ DZ EG IQ IR JO KW LY OM QA SD SY"):
+		first = 6
+	case among("BD BR CA CO DO ET GT HK HN ID IL IN JM JP KE KH KR LA MM MO MT MX NI NP PA PE PH PK PR PT PY SA SG SV TH TW US VE YE ZA ZW"):
+		first = 7
+	}
+	switch {
+	case among("BH DZ EG IL IQ JO KW LY OM QA SA SD SY YE"):
+		weekend = []js.Value{js.Int(5), js.Int(6)}
+	case among("IN UG"):
+		weekend = weekend[1:]
+	}
+	return m.Record(weekShape, js.Int(first), m.NewArray(weekend...))
 }

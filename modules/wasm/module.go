@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tetratelabs/wazero"
 
@@ -66,19 +67,6 @@ func (s *store) compileError(method string, err error) *js.Object {
 	return s.failure("CompileError", "WebAssembly."+method+"(): "+err.Error())
 }
 
-func (s *store) compileLater(method string, given js.Value, d *js.Deferred, then func(js.Value)) {
-	source := s.bytesOf(method, given)
-	var m *module
-	var err error
-	s.Work("WebAssembly.compile", func() { m, err = s.compile(source) }, func() {
-		if err != nil {
-			d.Reject(s.compileError(method, err))
-		} else {
-			d.Attempt(func() { then(js.Attach(s.blank("Module"), m)) })
-		}
-	})
-}
-
 var (
 	importShape = js.NewShape("module", "name", "kind")
 	exportShape = js.NewShape("name", "kind")
@@ -125,16 +113,28 @@ func (s *store) defineModule() {
 	})
 }
 
-// instantiate is WebAssembly.instantiate.
-func (s *store) instantiate(c js.Call) js.Value {
-	source, imports := c.Argument(0), c.Argument(1)
+// load is compile or instantiate, by the name of the method. It compiles on the pool.
+func (s *store) load(method string, given, imports js.Value) js.Value {
+	instantiates := strings.HasPrefix(method, "instantiate")
 	return s.Async(func(d *js.Deferred) {
-		if m := js.State[*module](source); m != nil {
-			d.Resolve(s.link(s.blank("Instance"), "instantiate", m, imports))
+		m := js.State[*module](given)
+		if m != nil && instantiates {
+			d.Resolve(s.link(s.blank("Instance"), method, m, imports))
 			return
 		}
-		s.compileLater("instantiate", source, d, func(made js.Value) {
-			d.Resolve(s.Record(bothShape, made, s.link(s.blank("Instance"), "instantiate", js.State[*module](made), imports)))
+		var err error
+		source := s.bytesOf(method, given)
+		s.Work("WebAssembly.compile", func() { m, err = s.compile(source) }, func() {
+			d.Attempt(func() {
+				if err != nil {
+					panic(s.compileError(method, err))
+				}
+				result := js.Attach(s.blank("Module"), m)
+				if instantiates {
+					result = s.Record(bothShape, result, s.link(s.blank("Instance"), method, m, imports))
+				}
+				d.Resolve(result)
+			})
 		})
 	})
 }

@@ -46,18 +46,16 @@ func Exports(rt *runtime.Runtime) js.Value {
 	rt.OnClose(func() { _ = s.engine.Close(context.Background()) })
 	namespace := rt.On(rt.NewObject())
 	namespace.Tag("WebAssembly")
-	namespace.Method("compile", 1, func(c js.Call) js.Value {
-		return rt.Async(func(d *js.Deferred) { s.compileLater("compile", c.Argument(0), d, d.Resolve) })
-	})
+	namespace.Method("compile", 1, func(c js.Call) js.Value { return s.load("compile", c.Argument(0), nil) })
 	namespace.Method("validate", 1, func(c js.Call) js.Value {
 		_, err := s.compile(s.bytesOf("validate", c.Argument(0)))
 		return js.Bool(err == nil)
 	})
-	namespace.Method("instantiate", 1, s.instantiate)
+	namespace.Method("instantiate", 1, func(c js.Call) js.Value { return s.load("instantiate", c.Argument(0), c.Argument(1)) })
 	for _, method := range []string{"compile", "instantiate"} {
 		namespace.Method(method+"Streaming", 1, func(c js.Call) js.Value {
 			imports := c.Argument(1)
-			return rt.Then(rt.Then(c.Argument(0), s.bodyOf, nil), func(body js.Value) js.Value { return rt.Invoke(namespace.Object, method, body, imports) }, nil)
+			return rt.Then(rt.Then(c.Argument(0), s.bodyOf, nil), func(body js.Value) js.Value { return s.load(method+"Streaming", body, imports) }, nil)
 		})
 	}
 	s.defineModule()

@@ -11,6 +11,7 @@ import (
 )
 
 func (r *Realm) installBuiltins() {
+	Delete(r.Global, "GoError")
 	r.Lazy(r.Global, "JSON", Hidden, r.newJSON)
 	r.Lazy(r.Global, "WeakRef", Hidden, r.weakRefClass)
 	r.Lazy(r.Global, "FinalizationRegistry", Hidden, r.finalizationRegistryClass)
@@ -83,6 +84,7 @@ func (r *Realm) mendMath(o *Object) {
 	for key, f := range map[string]func(float64) float64{
 		"log10": numeric.Log10, "log2": numeric.Log2, "log": numeric.Log, "exp": numeric.Exp, "cbrt": numeric.Cbrt,
 		"sin": numeric.Sin, "cos": numeric.Cos, "tan": numeric.Tan, "asin": numeric.Asin, "acos": numeric.Acos, "atan": numeric.Atan,
+		"sinh": numeric.Sinh, "cosh": numeric.Cosh,
 	} {
 		replace(o, key, func(c Call) Value { return Num(f(ToNumber(c.Argument(0)))) })
 	}

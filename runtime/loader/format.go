@@ -73,6 +73,11 @@ func (l *Loader) packageOf(filename string) *resolve.Package {
 	return must[*resolve.Package](l)(l.resolver.Scope(filename))
 }
 
+func (l *Loader) inModulePackage(filename string) bool {
+	pkg, _ := l.resolver.Scope(filename)
+	return pkg != nil && pkg.Type == string(esModule)
+}
+
 func inNodeModules(name string) bool { return strings.Contains(name, "/node_modules/") }
 
 func (l *Loader) source(name, text string, f format) js.Source {
@@ -111,8 +116,10 @@ func (l *Loader) needsModule(source js.Source, f format, compile func()) bool {
 	}
 	isSyntax, moduleSyntax := js.IsSyntaxError(ex.Value())
 	if moduleSyntax && f.isCommonJS() && filepath.IsAbs(source.Name) {
-		l.host.Warn("Failed to load the ES module: "+source.Name+
-			`. Make sure to set "type": "module" in the nearest package.json file or use the .mjs extension.`, "Warning", "")
+		warning := l.NewError("Error", "Failed to load the ES module: "+source.Name+
+			`. Make sure to set "type": "module" in the nearest package.json file or use the .mjs extension.`)
+		js.Put(warning, "name", js.Str("Warning"))
+		l.Invoke(l.host.Builtin("process"), "emit", js.Str("warning"), warning) // a tick would come after the program's end
 	}
 	if isSyntax && f.isUndecided() && (moduleSyntax || mayBeModule(source.Text, ex) && l.Try(func() { l.CompileModule(source) }) == nil) {
 		return true

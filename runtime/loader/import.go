@@ -67,7 +67,7 @@ func (l *Loader) withHint(err *resolve.Error, specifier, parentURL string) *reso
 		found = found[at+len("/node_modules/"):]
 	}
 	if found != "" {
-		err.Message += "\nDid you mean to import \"" + found + `"?`
+		err.Message += "\nDid you mean to import \"" + strings.TrimPrefix(resolve.FileURL("/_"+found), "file:///_") + `"?`
 	}
 	return err
 }
@@ -263,11 +263,9 @@ func (l *Loader) explained(reason js.Value, m *js.Module) js.Value {
 	if message += " in ES module scope"; variable == "require" {
 		message += ", you can use import instead"
 	}
-	if path := resolve.FilePath(m.URL); filepath.Ext(path) == ".js" {
-		if pkg, _ := l.resolver.Scope(path); pkg != nil && pkg.Type == string(esModule) {
-			message += "\nThis file is being treated as an ES module because it has a '.js' file extension and '" + pkg.Path() +
-				`' contains "type": "module". To treat it as a CommonJS script, rename it to use the '.cjs' file extension.`
-		}
+	if path := resolve.FilePath(m.URL); filepath.Ext(path) == ".js" && l.inModulePackage(path) {
+		message += "\nThis file is being treated as an ES module because it has a '.js' file extension and '" + l.packageOf(path).Path() +
+			`' contains "type": "module". To treat it as a CommonJS script, rename it to use the '.cjs' file extension.`
 	}
 	l.Try(func() { js.Set(err, "message", js.Str(message)) }) // it may be frozen
 	return reason

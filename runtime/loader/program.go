@@ -24,7 +24,7 @@ func (l *Loader) runMain(c js.Call) js.Value {
 	}
 	if found := l.Invoke(l.Module(), "_findPath", js.Str(l.absolute(js.ToString(path))), js.Null, js.True); found.ToBoolean() {
 		l.mainFile = js.ToString(found)
-		if f := l.formatOf(l.mainFile); f.isModule() || f == wasmModule {
+		if f := l.formatOf(l.mainFile); f.isModule() || f == wasmModule || f == unknownFormat && l.inModulePackage(l.mainFile) {
 			l.runMainModule(func() *js.Module {
 				return l.moduleFor(l.resolveThroughHooks("import", js.Request{Specifier: resolve.FileURL(l.mainFile)}, "",
 					func(request js.Request, _ string) location { return location{url: request.Specifier} }))

@@ -71,6 +71,8 @@ func parserError(src string, offset int, message string) *Error {
 	case strings.HasSuffix(strings.TrimRight(src[:t.Start], " \t"), "await"):
 		failure.Message = "await is only valid in async functions and the top level bodies of modules"
 		failure.Offset = strings.LastIndex(src[:t.Start], "await")
+	case what != "token ILLEGAL" && endsArgument(src, t.Start):
+		failure.Message = "missing ) after argument list"
 	case what == "token ILLEGAL":
 		failure.Message = "Invalid or unexpected token"
 	case what == "identifier" || t.Kind == EOF:
@@ -79,6 +81,22 @@ func parserError(src string, offset int, message string) *Error {
 		failure.Message = "Unexpected token '" + what[len("token "):] + "'"
 	}
 	return failure
+}
+
+// endsArgument reports whether an offset lies just after a whole argument of a call.
+func endsArgument(src string, offset int) bool {
+	s, calls := NewScanner(src[:offset]), []bool{false} // for each open bracket, whether it is a call's
+	for declaring := false; ; {
+		isCall, before := s.operand && !s.head && !declaring, s.last
+		t := s.Next()
+		if t.Kind == EOF {
+			return calls[len(calls)-1] && s.operand
+		}
+		if s.Depth() >= len(calls) {
+			calls = append(calls, isCall && t.Is("("))
+		}
+		calls, declaring = calls[:s.Depth()+1], t.Is("function") || t.Is("catch") || t.Is("switch") || t.Kind == Word && before.Is("function")
+	}
 }
 
 // CompilerMessage gives V8's wording for a rule that goja's parser or compiler found broken.

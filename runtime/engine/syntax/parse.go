@@ -71,7 +71,7 @@ func Parse(src string, options Options) (*Tree, error) {
 
 // parserMayBeWrong tells a parser that is lost from one that has found a rule broken.
 func parserMayBeWrong(failure *Error) bool {
-	return !failure.ModuleSyntax && strings.HasPrefix(failure.Message, "Unexpected")
+	return !failure.ModuleSyntax && (strings.HasPrefix(failure.Message, "Unexpected") || strings.HasPrefix(failure.Message, "missing )"))
 }
 
 func parse(text *Text, options Options) (tree *Tree, err error) {

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"fmt"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -114,16 +115,17 @@ func (r *Resolver) bare(specifier, system, importer string) (string, *Error) {
 	}
 	for _, modules := range ModulePaths(filepath.Dir(importer)) {
 		if dir := filepath.Join(modules, name); r.Files.Kind(dir) == Directory {
-			return r.inPackage(dir, subpath, system, importer)
+			return r.inPackage(dir, specifier, subpath, system, importer)
 		}
 	}
 	return "", packageNotFound(name, importer)
 }
 
-func (r *Resolver) inPackage(dir, subpath, system, importer string) (string, *Error) {
+func (r *Resolver) inPackage(dir, specifier, subpath, system, importer string) (string, *Error) {
 	pkg, err := r.Package(dir)
 	switch {
 	case err != nil:
+		err.Message = fmt.Sprintf(`%s while importing "%s" from %s.`, strings.TrimSuffix(err.Message, "."), specifier, importer)
 		return "", err
 	case pkg != nil && pkg.exports != nil:
 		return r.exported(pkg, subpath, system, importer)
