@@ -25,7 +25,7 @@ func withoutExtensions(tag language.Tag) language.Tag {
 
 // rebased returns a tag with other subtags, of which the last two may be zero for none.
 func rebased(tag language.Tag, base language.Base, script language.Script, region language.Region) language.Tag {
-	name := strings.NewReplacer("-Zzzz", "", "-ZZ", "").Replace(base.String() + "-" + script.String() + "-" + region.String())
+	name := base.String() + strings.TrimSuffix("-"+script.String(), "-Zzzz") + strings.TrimSuffix("-"+region.String(), "-ZZ")
 	composed, _ := language.Compose(language.Make(name), tag.Variants(), tag.Extensions()) // each part is well formed
 	return composed
 }

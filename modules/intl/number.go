@@ -20,6 +20,7 @@ const noBreakSpace = "\u00a0"
 // numberSymbols is how a locale writes numbers. x/text does not export its tables, so they are read
 // from samples.
 type numberSymbols struct {
+	locale              string // without extensions
 	printer             *message.Printer
 	zero                rune
 	group, point, minus string
@@ -32,13 +33,13 @@ func (m *module) symbolsOf(tag language.Tag) *numberSymbols {
 	if known := m.symbols[tag.String()]; known != nil {
 		return known
 	}
-	s := &numberSymbols{printer: message.NewPrinter(tag), minGrouping: 1}
+	s := &numberSymbols{locale: withoutExtensions(tag).String(), printer: message.NewPrinter(tag), minGrouping: 1}
 	sample := s.printer.Sprint(number.Decimal(-1000000000.5))
 	marks, groups := strings.FieldsFunc(sample, unicode.IsDigit), strings.FieldsFunc(sample, func(c rune) bool { return !unicode.IsDigit(c) })
 	s.minus, s.group, s.point = marks[0], marks[1], marks[len(marks)-1]
 	s.zero, s.secondGroup = []rune(groups[len(groups)-1])[0]-5, utf8.RuneCountInString(groups[1])
 	s.percent[0], s.percent[1], _ = strings.Cut(s.printer.Sprint(number.Percent(0)), string(s.zero))
-	switch name := withoutExtensions(tag).String(); { // what has changed since x/text's data
+	switch name := s.locale; { // what has changed since x/text's data
 	case languageOf(tag) == "fr" && name != "fr-CA":
 		s.group = "\u202f"
 	case name == "pt-PT", slices.Contains([]string{"es", "es-ES", "it", "it-IT"}, name), slices.Contains([]string{"pl", "bg", "et", "hu", "lv", "sl"}, languageOf(tag)):
@@ -264,7 +265,7 @@ func affix(kind, text string) (p parts) {
 }
 
 func (f *numberFormat) amount(sign, body parts) parts {
-	lang, name := languageOf(f.tag), withoutExtensions(f.tag).String()
+	lang, name := languageOf(f.tag), f.locale
 	last, _ := utf8.DecodeLastRuneInString(f.currency)
 	symbol := f.currency
 	switch {

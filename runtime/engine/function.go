@@ -17,10 +17,8 @@ func (r *Realm) NewConstructor(name string, length int, call Func, construct fun
 	})
 	f := &all.impl
 	r.adopt(&all.Object, &f.baseObject, tabs.function, "Function", r.functionPrototype, 2)
-	f.lenProp = valueProperty{value: Int(length), configurable: true}
-	all.nameProp = valueProperty{value: Str(name), configurable: true}
-	f.values["length"], f.values["name"] = f.lenProp.asValue(), all.nameProp.asValue()
-	f.propNames, f.f = functionShape.names, r.contained(call)
+	f.describe(&f.lenProp, &all.nameProp, length, Str(name))
+	f.f = r.contained(call)
 	if construct != nil {
 		f.construct = func(args []Value, newTarget *Object) *Object {
 			if newTarget == nil {

@@ -121,7 +121,7 @@ func (r *Realm) fuse(code []instruction) instruction {
 	case (op == opJumpIf || op == opJumpUnless) && loads == 1:
 		return &variableTest{first, places[0], op == opJumpIf, 1 + int(*operand[int32](code[1]))}
 	}
-	return nil
+	return r.creation(code)
 }
 
 // A memberLoad reads a property of a variable.

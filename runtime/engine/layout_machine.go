@@ -252,6 +252,15 @@ type funcObject struct {
 	strict  bool
 }
 
+type arrowFuncObject struct {
+	funcObject
+	funcObj   *Object
+	newTarget Value
+}
+
+//go:linkname enclosingFunction github.com/dop251/goja.getFuncObject
+func enclosingFunction(callee Value) *Object
+
 // scriptFunction returns nil unless o is a function that was written in JavaScript.
 func scriptFunction(o *Object) *funcObject {
 	switch i := implOf(o); implName(i)[len("*goja."):] {

@@ -73,6 +73,7 @@ func TestMirrorsMatchGoja(t *testing.T) {
 		reflect.TypeFor[funcObject]():           function,
 		reflect.TypeFor[templatedFuncObject]():  implType(t, "Object"),
 		reflect.TypeFor[profTracker]():          fieldType(vm, "profTracker"),
+		reflect.TypeFor[arrowFuncObject]():      implType(t, "() => {}"),
 		reflect.TypeFor[mapObject]():            implType(t, "new Set"),
 		reflect.TypeFor[mapIterObject]():        implType(t, "new Set().keys()"),
 		reflect.TypeFor[orderedMapIter]():       mapIter,
@@ -150,11 +151,12 @@ func TestObjectsMadeInGoActLikeGojasOwn(t *testing.T) {
 func TestInstructionsMatchGoja(t *testing.T) {
 	operands := map[opcode]reflect.Type{
 		opFunction: reflect.TypeFor[newFunc](), opArrow: reflect.TypeFor[newFunc](), opGenerator: reflect.TypeFor[newFunc](),
+		opPlainFunction: reflect.TypeFor[newFunc](), opPlainArrow: reflect.TypeFor[newFunc](),
 		opClass: reflect.TypeFor[newClass](), opStaticFields: reflect.TypeFor[newStaticFieldInit](),
 	}
 	sizes := map[opcode]uintptr{
 		opConstant: 16, opLocal: 8, opFixedLocal: 8, opCaptured: 4, opMember: 16, opMethod: 16, opJump: 4, opJumpIf: 4, opJumpUnless: 4,
-		opShortCircuit: 4, opConcat: 8,
+		opShortCircuit: 4, opConcat: 8, opNewArray: 4,
 	}
 	seen := map[string]bool{}
 	var walk func(*program)
@@ -182,7 +184,7 @@ func TestInstructionsMatchGoja(t *testing.T) {
 		function captured(a) { var v; let l; [v, l]; var w; let m; return () => [a, w, m] }
 		function evaluating(a) { eval(...a) }
 		class A extends g { constructor() { super(...g); this.a } static b = 1; m() { g = delete g[h]; eval(...g) } async n() {} *o() { yield } }
-		[class { constructor() {} }, async () => {}, async function () { for await (g of h) break }, function* () {}]`, false)))
+		[{ a: 1 }, class { constructor() {} }, async () => {}, async function () { for await (g of h) break }, function* () {}]`, false)))
 	for op, names := range opcodeTypes {
 		if names != "" && !slices.ContainsFunc(strings.Fields(names), func(name string) bool { return seen[name] }) {
 			t.Errorf("goja no longer emits any of%s(opcode %d)", names, op)

@@ -12,6 +12,8 @@ const (
 	opResolveName
 	opGlobal
 	opDeclareGlobal
+	opPlainFunction
+	opPlainArrow
 	opFunction
 	opArrow
 	opGenerator
@@ -43,6 +45,9 @@ const (
 	opJumpIf
 	opJumpUnless
 	opIncrement
+	opNewArray
+	opNewObject
+	opPutMember
 
 	// The binary operators come last, and the comparisons last of those.
 	opAdd
@@ -67,7 +72,8 @@ var opcodeTypes = [...]string{
 	opLoadName: " loadDynamic loadDynamicRef ", opLoadCallee: " loadDynamicCallee ", opResolveName: " resolveVar1Strict ",
 	opGlobal:        " resolveVar1 deleteVar _loadGlobalObject _boxThis ",
 	opDeclareGlobal: " bindGlobal initGlobal initGlobalP setGlobal setGlobalStrict ",
-	opFunction:      " newFunc newMethod newAsyncFunc newAsyncMethod ", opArrow: " newArrowFunc newAsyncArrowFunc ",
+	opFunction:      " newMethod newAsyncFunc newAsyncMethod ", opArrow: " newAsyncArrowFunc ",
+	opPlainFunction: " newFunc ", opPlainArrow: " newArrowFunc ",
 	opGenerator: " newGeneratorFunc newGeneratorMethod ", opClass: " newClass newDerivedClass ", opStaticFields: " newStaticFieldInit ",
 	opSuspend: " yieldMarker ", opAsyncIterate: " _asyncIterNext asyncIterClose ", opPower: " _exp ", opConcat: " concatStrings ",
 	opShortCircuit: " jopt joptc joptdel joptdelc ", opStartSpreadCall: " _startVariadic ",
@@ -77,6 +83,7 @@ var opcodeTypes = [...]string{
 	opConstant: " loadVal ", opUndefined: " _loadUndef ", opThis: " loadThisStack ", opLocal: " loadStack loadStackLex ",
 	opFixedLocal: " loadStack1 loadStack1Lex ", opCaptured: " loadStash loadStashLex ", opDuplicate: " _dup ",
 	opMember: " getProp ", opMethod: " getPropCallee ", opJump: " jump ", opJumpIf: " jeqP ", opJumpUnless: " jneP ", opIncrement: " _inc ",
+	opNewArray: " newArray ", opNewObject: " _newObject ", opPutMember: " putProp ",
 
 	opAdd: " _add ", opSubtract: " _sub ", opAnd: " _and ", opOr: " _or ", opXor: " _xor ", opShiftLeft: " _sal ", opShiftRight: " _sar ",
 	opShiftUnsigned: " _shr ", opElement: " _getElem ", opLess: " _op_lt ", opAtMost: " _op_lte ", opGreater: " _op_gt ", opAtLeast: " _op_gte ",

@@ -59,9 +59,9 @@ func (p *patcher) program(prg *program, kind programKind) (readsNewTarget bool) 
 			}
 		case opGlobal, opDeclareGlobal:
 			prg.code[pc] = p.confined(in, op == opDeclareGlobal)
-		case opFunction, opGenerator:
+		case opPlainFunction, opFunction, opGenerator:
 			prg.code[pc] = p.function(in, op == opGenerator)
-		case opArrow:
+		case opPlainArrow, opArrow:
 			readsNewTarget = p.program(operand[newFunc](in).prg, otherProgram) || readsNewTarget
 		case opClass:
 			p.program(operand[newClass](in).ctor, otherProgram)
