@@ -48,6 +48,10 @@ linters:
         modules:
           files: ["**/modules/*/**", "!$test"]
           deny: [{ pkg: github.com/gonode/gonode/modules$ }, { pkg: github.com/gonode/gonode$ }]
+  exclusions:
+    rules:
+      # These structs mirror goja's, field for field.
+      - { path: runtime/engine/layout, linters: [unused], text: ^field }
 
 formatters:
   enable: [gofmt]

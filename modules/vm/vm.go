@@ -127,7 +127,7 @@ func (m *module) showSite(ex *js.Exception) {
 	if js.BrandOf(err) != js.BrandError {
 		return
 	}
-	m.Try(func() {
+	_ = m.Try(func() {
 		stack, ok := js.Get(err, "stack").(js.String)
 		if excerpt := m.Excerpt(err, ex); ok && excerpt != "" {
 			js.Set(js.Attach(err, js.SiteShown(true)), "stack", js.Concat(js.Str(excerpt+"\n"), stack))

@@ -156,7 +156,7 @@ func (r *Realm) mendArrayBuffer(class *Object) {
 	}
 }
 
-// Pinned, attached to an ArrayBuffer, keeps scripts from detaching it.
+// Pinned is attached to an ArrayBuffer that scripts must not detach.
 type Pinned bool
 
 // mendTypedArrays refuses a view whose buffer has shrunk from under it, which goja takes for an empty one.

@@ -101,6 +101,6 @@ func Rest(c Call, from int) []Value {
 	return append([]Value(nil), c.Arguments[from:]...)
 }
 
-// NativeClass, attached to a constructor written in Go, says that it stands for a class and not for
-// a function, which matters only to how it is shown.
+// NativeClass is attached to a constructor written in Go that stands for a class and not for a
+// function, which matters only to how it is shown.
 type NativeClass bool

@@ -209,7 +209,8 @@ func (w *jsonWriter) container(key jsonKey, o *Object) {
 	}
 	defer w.realm.Descend()()
 	w.path = append(w.path, jsonStep{key, o})
-	brackets, filled := "{}", false
+	brackets := "{}"
+	var filled bool
 	if tab := implOf(o).tab; tab == tabs.array || tab != tabs.object && w.realm.isArray(o) {
 		brackets, w.out = "[]", append(w.out, '[')
 		filled = w.elements(o)

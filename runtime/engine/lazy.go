@@ -67,7 +67,7 @@ func (r *Realm) lazyAccessor(o *Object, key string, a Attributes, create func() 
 		Getter: r.NewFunction("get "+key, 0, func(Call) Value {
 			if value == nil {
 				value = create()
-				r.Try(func() { Define(o, key, value, a) }) // a frozen object keeps the accessor
+				_ = r.Try(func() { Define(o, key, value, a) }) // a frozen object keeps the accessor
 			}
 			return value
 		}),

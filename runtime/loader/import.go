@@ -267,6 +267,6 @@ func (l *Loader) explained(reason js.Value, m *js.Module) js.Value {
 		message += "\nThis file is being treated as an ES module because it has a '.js' file extension and '" + l.packageOf(path).Path() +
 			`' contains "type": "module". To treat it as a CommonJS script, rename it to use the '.cjs' file extension.`
 	}
-	l.Try(func() { js.Set(err, "message", js.Str(message)) }) // it may be frozen
+	_ = l.Try(func() { js.Set(err, "message", js.Str(message)) }) // it may be frozen
 	return reason
 }

@@ -94,7 +94,7 @@ func (l *Loader) importCommonJS(url string, c content) *js.Module {
 				if name == "default" || name == wholeExports {
 					v = exports
 				} else if o := js.AsObject(exports); o != nil {
-					l.Try(func() { // a getter that throws exports undefined
+					_ = l.Try(func() { // a getter that throws exports undefined
 						if js.HasOwn(o, name) {
 							v = js.Get(o, name)
 						}
@@ -132,7 +132,7 @@ func (l *Loader) scanExports(filename string, c content, names, seen map[string]
 	}
 	for _, request := range found.Reexports {
 		var from string
-		l.Try(func() { // the file's own require will report what is missing
+		_ = l.Try(func() { // the file's own require will report what is missing
 			from = js.ToString(l.Invoke(l.Module(), "_resolveFilename", js.Str(request), l.moduleAt(filename, filename), js.False))
 		})
 		if extension := filepath.Ext(from); filepath.IsAbs(from) && !seen[from] && extension != ".json" && extension != ".node" {

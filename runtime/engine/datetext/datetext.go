@@ -190,7 +190,7 @@ func (p *parser) readISOZone() bool {
 // readLoose passes over words until the first number.
 func (p *parser) readLoose() bool {
 	for begun := len(p.date) > 0; p.peek().kind != end; {
-		ok := true
+		var ok bool
 		switch t := p.peek(); {
 		case t.kind == number:
 			begun, ok = true, p.readNumber(p.next().value)

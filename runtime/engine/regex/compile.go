@@ -84,12 +84,14 @@ func (p *program) here() int32 { return int32(len(p.code)) }
 
 // asSet returns the set of a node that matches exactly one character.
 func asSet(n *node) charSet {
-	if n.kind == literal {
+	switch n.kind {
+	case literal:
 		return func(c rune) bool { return c == n.char }
-	} else if n.kind == oneOf {
+	case oneOf:
 		return n.set
+	default:
+		return nil
 	}
-	return nil
 }
 
 func (p *program) node(n *node, backwards bool) {
