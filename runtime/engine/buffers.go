@@ -177,6 +177,7 @@ func (r *Realm) mendTypedArrays(proto *Object) {
 			return original(c)
 		})
 	}
+	r.guardMethods(proto)
 }
 
 func (r *Realm) mendView(class *Object, elementSize int) {

@@ -21,7 +21,6 @@ func (r *Realm) installBuiltins() {
 	r.mendStrings()
 	override(r.Intrinsic("Number.prototype"), "toString", inRadix)
 	r.mendBuffers()
-	r.guardCalls()
 	r.guardPrototypes()
 	r.localise("Number", "toLocaleString")
 	r.localise("BigInt", "toLocaleString")
@@ -29,6 +28,7 @@ func (r *Realm) installBuiltins() {
 	r.mendGlobal("Date", r.mendDate)
 	r.mendGlobal("Proxy", r.mendProxy)
 	r.mendGlobal("Math", r.mendMath)
+	r.guardCalls()
 }
 
 // mendGlobal has one of goja's globals mended when it is first used.

@@ -16,6 +16,7 @@ func parseDate(text Value) Value {
 
 func (r *Realm) mendDate(class *Object) {
 	r.localise("Date", "toLocaleString", "toLocaleDateString", "toLocaleTimeString", "toString", "toTimeString")
+	r.guardMethods(r.Intrinsic("Date.prototype"))
 	replace(class, "parse", func(c Call) Value { return parseDate(c.Argument(0)) })
 	construct := *constructorSlot(class)
 	now := func(Call) Value { return r.Call(r.Intrinsic("Date.prototype.toString"), r.Construct(class)) }

@@ -77,3 +77,10 @@ func TestGoPanicsAreCaughtByScripts(t *testing.T) {
 		}
 	})
 }
+
+func BenchmarkNew(b *testing.B) {
+	b.ReportAllocs()
+	for b.Loop() {
+		New()
+	}
+}

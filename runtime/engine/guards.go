@@ -8,6 +8,8 @@ import (
 	"runtime"
 	"strings"
 	"syscall"
+
+	"github.com/dop251/goja"
 )
 
 // contained returns call, with each of Go's run-time panics in it turned into an error.
@@ -23,7 +25,7 @@ func (r *Realm) contained(call Func) Func {
 
 // contain must be deferred itself, as recover asks.
 func (r *Realm) contain(returned *bool) {
-	if *returned || r.errors.depth > 4 { // Go takes quadratic time to panic again at each level of a recursion
+	if *returned || r.errors.depth > 64 { // Go takes quadratic time to panic again at each level of a recursion
 		return
 	}
 	switch thrown := recover().(type) {
@@ -97,26 +99,66 @@ func (r *Realm) checkListLength(v Value) {
 // maxArguments is the longest list that apply takes.
 const maxArguments = 1 << 24
 
+// guardFunction contains the panics of one of goja's own functions, and counts its calls towards the
+// depth. goja counts only the calls that scripts make, and a built-in can be made to call itself:
+//
+//	o.toString = String.prototype.trim
+func (r *Realm) guardFunction(function *Object) {
+	f := (*nativeFuncObject)(implOf(function).data)
+	call := f.f
+	f.f = func(c Call) Value {
+		returned := false
+		defer r.contain(&returned)
+		defer r.Descend()()
+		result := call(c)
+		returned = true
+		return result
+	}
+}
+
+// guardMethods guards each method of one of goja's objects, as it comes to be made.
+func (r *Realm) guardMethods(o *Object) {
+	guarded := func(key name, stored Value) Value {
+		if method := AsObject(propertyOf(stored).Value); method != nil && implOf(method).tab == tabs.function && key != "constructor" {
+			r.guardFunction(method)
+		}
+		return stored
+	}
+	for key, stored := range baseOf(o).values {
+		guarded(key, stored)
+	}
+	if t := templatedOf(o); t != nil {
+		creators := r.ownTemplate(t).props
+		for key, create := range creators {
+			creators[key] = func(vm *goja.Runtime) Value { return guarded(key, create(vm)) }
+		}
+	}
+}
+
 func (r *Realm) guardCalls() {
 	guard := func(o *Object, method string, list int) {
 		override(o, method, func(c Call, original Func) Value {
 			if claimedLength(c.Argument(list)) > maxArguments {
 				r.Overflow()
 			}
-			defer r.Descend()() // it can apply itself for ever, with no script between
 			return original(c)
 		})
 	}
 	guard(r.functionPrototype, "apply", 1)
-	for owner, method := range map[*Object]string{r.arrayPrototype: "toString", r.ObjectPrototype: "toLocaleString"} {
-		override(owner, method, func(c Call, original Func) Value {
-			defer r.Descend()() // it calls another method, which may be itself
-			return original(c)
-		})
+	override(r.functionPrototype, "bind", func(c Call, bind Func) Value {
+		bound := bind(c)
+		if implName(implOf(AsObject(bound))) == "*goja.boundFuncObject" && scriptFunction(AsObject(c.This)) == nil {
+			r.guardFunction(AsObject(bound))
+		}
+		return bound
+	})
+	for _, class := range [...]string{"Object", "Function", "Array", "String"} {
+		r.guardMethods(r.Intrinsic(class + ".prototype"))
 	}
 	r.mendGlobal("Reflect", func(reflect *Object) {
 		guard(reflect, "apply", 2)
 		guard(reflect, "construct", 1)
+		defer r.guardMethods(reflect)
 		override(reflect, "setPrototypeOf", func(c Call, set Func) Value {
 			r.guardCycle(c.Argument(0), c.Argument(1))
 			return set(c)

@@ -39,14 +39,7 @@ func (r *Realm) Lazy(o *Object, key string, a Attributes, create func() Value) {
 		r.lazyAccessor(o, key, a, create)
 		return
 	}
-	if !r.templates[t.tmpl] {
-		own := *t.tmpl
-		own.props = maps.Clone(own.props)
-		t.tmpl, r.templates[&own] = &own, true
-		if t.propNames == nil {
-			t.propNames = append(t.propNames, own.propNames...)
-		}
-	}
+	r.ownTemplate(t)
 	if _, known := t.tmpl.props[name(key)]; !known && t.values[name(key)] == nil {
 		t.propNames = append(t.propNames, name(key))
 	}
@@ -58,6 +51,19 @@ func (r *Realm) Lazy(o *Object, key string, a Attributes, create func() Value) {
 		}
 		return storedForm(value, a)
 	}
+}
+
+// ownTemplate gives an object a template that can be changed. goja's own are shared by all runtimes.
+func (r *Realm) ownTemplate(t *templatedObject) *objectTemplate {
+	if !r.templates[t.tmpl] {
+		own := *t.tmpl
+		own.props = maps.Clone(own.props)
+		t.tmpl, r.templates[&own] = &own, true
+		if t.propNames == nil {
+			t.propNames = append(t.propNames, own.propNames...)
+		}
+	}
+	return t.tmpl
 }
 
 func (r *Realm) lazyAccessor(o *Object, key string, a Attributes, create func() Value) {

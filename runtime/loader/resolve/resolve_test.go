@@ -31,7 +31,7 @@ func TestImport(t *testing.T) {
 		"node_modules/new/package.json": `{"exports": {".": {"custom": "./c.js", "default": "./d.js"}, "./*.js": "./*.js", "./d.js": null, "./bad": "d.js"}}`,
 		"node_modules/new/c.js":         "", "node_modules/new/d.js": "",
 	})
-	r := Resolver{Conditions: []string{"custom"}, IsBuiltin: func(name string) bool { return name == "os" }}
+	r := Resolver{Files: &Disk{}, Conditions: []string{"custom"}, IsBuiltin: func(name string) bool { return name == "os" }}
 	for specifier, want := range map[string]string{
 		"./a b.js?q#f": "/a%20b.js?q#f", "./x/../a%20b.js": "/a%20b.js", "app": "/a%20b.js", "#lib/a b": "/a%20b.js", "#os": "node:os", "os": "node:os",
 		"old": "/node_modules/old/lib/index.js", "new": "/node_modules/new/c.js", "new/c.js": "/node_modules/new/c.js", "data:,a": "data:,a",
