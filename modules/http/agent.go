@@ -4,6 +4,7 @@ package http
 // calls its own methods through its object, because many packages extend it.
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -355,8 +356,13 @@ func (a agent) keepSocketAlive(c js.Call) js.Value {
 
 // AgentName is http.Agent.prototype.getName. options may be nil.
 func AgentName(options *js.Object) string {
-	text := func(key string) string { return firstSet(js.Get(options, key), js.Str("")).String() }
-	name := firstSet(js.Get(options, "host"), js.Str("localhost")).String() + ":" + text("port") + ":" + text("localAddress")
+	text := func(key string) string {
+		if v := js.Get(options, key); v.ToBoolean() {
+			return v.String()
+		}
+		return ""
+	}
+	name := cmp.Or(text("host"), "localhost") + ":" + text("port") + ":" + text("localAddress")
 	if family := js.Get(options, "family"); family.SameAs(js.Int(4)) || family.SameAs(js.Int(6)) {
 		name += ":" + family.String()
 	}

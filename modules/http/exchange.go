@@ -30,11 +30,6 @@ func (m *Module) defineExchange() {
 		})
 	}
 	m.shared.clientError = m.events.Listener(func(c js.Call) { m.socketFailed(js.AsObject(c.This), c.Argument(0)) })
-	m.shared.responseEnd = m.events.Listener(func(c js.Call) {
-		if r := bind.Find[request](js.Get(js.AsObject(c.This), "req")); r != nil {
-			r.received()
-		}
-	})
 	m.clientListeners = []listener{
 		{"data", m.net.DataListener(func(socket *js.Object, data []byte) { find(socket).received(data) })},
 		{"end", on((*exchange).ended)},
@@ -120,7 +115,7 @@ func (e *exchange) headDone(in *incoming) {
 		url := js.Str(r.protocol.String() + "//" + r.host.String() + r.path.String())
 		return m.summary(r.object, in.Object, url, m.rt.Invoke(r.object, "getHeaders"), js.Get(in.Object, "headers"))
 	})
-	m.events.On(in.Object, "end", m.shared.responseEnd)
+	in.R.BeforeEnd = r.received
 	m.events.On(e.socket, "timeout", m.shared.responseTimeout)
 	// Nobody could read a response that nobody has heard of.
 	if r.aborted || !r.emit("response", in.Object) {

@@ -37,8 +37,11 @@ type Module struct {
 	statusCodes *js.Object
 	// The listeners are shared by all sockets, and find their state through this.
 	serverListeners, clientListeners []listener
-	shared                           struct{ serverError, clientError, responseClose, responseEnd, responseTimeout, idleError, noEncoding, ignore *js.Object }
-	channels                         struct {
+	shared                           struct {
+		serverError, responseClose, noEncoding, ignore          *js.Object
+		clientError, idleError, requestTimeout, responseTimeout *js.Object
+	}
+	channels struct {
 		requestStart, responseCreated, responseFinish           *diagnostics.Channel
 		clientCreated, clientStart, clientError, clientResponse *diagnostics.Channel
 	}

@@ -40,6 +40,7 @@ func (m *Module) initIncoming(this *js.Object, socket js.Value) *incoming {
 
 // The shapes of messages that are made in Go. Each begins as an emitter.
 var (
+	emitterShape          = js.NewShape("_events", "_eventsCount", "_maxListeners")
 	receivedRequestShape  = js.NewShape("_events", "_eventsCount", "_maxListeners", "_readableState", "url", "method")
 	receivedResponseShape = js.NewShape("_events", "_eventsCount", "_maxListeners", "_readableState", "statusCode", "statusMessage")
 	responseShape         = js.NewShape("_events", "_eventsCount", "_maxListeners", "req", "statusCode", "statusMessage")

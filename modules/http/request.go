@@ -25,7 +25,7 @@ type request struct {
 
 // NewRequest is new ClientRequest(...c). defaultAgent stands in for http.globalAgent.
 func (m *Module) NewRequest(c js.Call, defaultAgent js.Value) *js.Object {
-	this := m.Request.New()
+	this := m.rt.Build(m.Request.Prototype, emitterShape, m.rt.Create(nil), js.Int(0), js.Undefined)
 	m.initRequest(this, c, defaultAgent)
 	return this
 }
@@ -151,10 +151,7 @@ func (r *request) hearTimeout() {
 	if r.onTimeout != nil {
 		return
 	}
-	r.onTimeout = r.m.events.Listener(func(c js.Call) {
-		r.m.events.Off(js.AsObject(c.This), "timeout", r.onTimeout)
-		r.emit("timeout")
-	})
+	r.onTimeout = r.m.shared.requestTimeout
 	r.withSocket(func(socket *js.Object) { r.m.events.On(socket, "timeout", r.onTimeout) })
 }
 
@@ -186,6 +183,12 @@ func (m *Module) defineRequest() {
 	m.Request = rt.NewClass(bind.ClassSpec{
 		Name: "ClientRequest", Length: 3, Style: bind.FunctionStyle, Mixin: true, Extends: m.Outgoing.Constructor,
 		Init: func(this *js.Object, c js.Call) { m.initRequest(this, c, nil) },
+	})
+	m.shared.requestTimeout = m.events.Listener(func(c js.Call) {
+		m.events.Off(js.AsObject(c.This), "timeout", m.shared.requestTimeout)
+		if o := messageOn(js.AsObject(c.This)); o != nil {
+			o.emit("timeout")
+		}
 	})
 	methods := bind.FoundMethods[request](m.Request.Props, "ClientRequest")
 	methods.Void("_implicitHeader", 0, func(r *request, _ js.Call) {

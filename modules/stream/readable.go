@@ -39,6 +39,8 @@ type Readable struct {
 	// NeedReadable says that the consumer found too little, and waits for "readable".
 	NeedReadable bool
 	DataEmitted  bool
+	// BeforeEnd, if set, is like a first listener of "end" that scripts cannot remove.
+	BeforeEnd func()
 
 	readableEmitted, resumeScheduled bool
 	hearsReadable, hearsData         bool
@@ -313,7 +315,9 @@ func (r *Readable) emitEnd() {
 	if r.Errored != nil || r.CloseEmitted || r.EndEmitted || r.Length > 0 {
 		return
 	}
-	r.EndEmitted = true
+	if r.EndEmitted = true; r.BeforeEnd != nil {
+		r.BeforeEnd()
+	}
 	r.Emit("end")
 	if r.W == nil || js.Get(r.Object, "allowHalfOpen") != js.False || !has(r.Object, "writable") {
 		r.destroyIfOver()

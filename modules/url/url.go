@@ -207,18 +207,21 @@ func (m *Module) defineComponents() {
 	methods.Method("toJSON", 0, href)
 }
 
+var optionsShape = js.NewShape("protocol", "hostname", "hash", "search", "pathname", "path", "href")
+
 // HTTPOptions is url.urlToHttpOptions.
 func (m *Module) HTTPOptions(u *js.Object) *js.Object {
 	rt := m.rt
-	options := rt.Spread(nil, u)
+	options := rt.Build(nil, optionsShape, js.Get(u, "protocol"), js.Get(u, "hostname"), js.Get(u, "hash"), js.Get(u, "search"),
+		js.Get(u, "pathname"), js.Undefined, js.Get(u, "href"))
+	if len(js.Keys(u, true)) > 0 {
+		options = rt.Spread(nil, u, options)
+	}
 	text := func(name string) string {
 		if v := js.Get(u, name); v.ToBoolean() {
 			return js.ToString(v)
 		}
 		return ""
-	}
-	for _, name := range []string{"protocol", "hostname", "hash", "search", "pathname", "path", "href"} {
-		js.Put(options, name, js.Get(u, name))
 	}
 	if host := text("hostname"); strings.HasPrefix(host, "[") {
 		js.Put(options, "hostname", js.Str(strings.Trim(host, "[]")))

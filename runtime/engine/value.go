@@ -136,6 +136,10 @@ func unicodeString(units []uint16) String {
 
 // IsASCII reports whether no byte of s has its high bit set.
 func IsASCII(s string) bool {
+	// Most property names are two words that may overlap.
+	if n := len(s); n >= 8 && n <= 16 {
+		return (word(s)|word(s[n-8:]))&0x8080808080808080 == 0
+	}
 	for ; len(s) >= 32; s = s[32:] {
 		if (word(s)|word(s[8:])|word(s[16:])|word(s[24:]))&0x8080808080808080 != 0 {
 			return false
