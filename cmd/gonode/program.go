@@ -1,6 +1,7 @@
 package main
 
 import (
+	"strings"
 	"io"
 	"os"
 	"path/filepath"
@@ -69,6 +70,9 @@ func start(rt *runtime.Runtime, l *loader.Loader, line *options.CommandLine) {
 		name, code := "[eval]", line.Get("eval")
 		if !line.Has("eval") {
 			name, code = "[stdin]", readStdin(rt)
+		}
+		if line.Has("print") && strings.HasPrefix(inputType, "module") {
+			panic(rt.Error("ERR_EVAL_ESM_CANNOT_PRINT", "--print cannot be used with ESM input"))
 		}
 		if result := l.Eval(name, code, inputType); line.Has("print") {
 			// The value is shown as it ends up, which matters for a promise.

@@ -36,7 +36,7 @@ func Exports(rt *runtime.Runtime) js.Value {
 	c.out.output, c.out.name = &rt.Stdout, "stdout"
 	c.err.output, c.err.name = &rt.Stderr, "stderr"
 	for _, m := range methods() {
-		global.Method(m.name, 0, func(call js.Call) js.Value { return m.call(c, call) })
+		global.Value(m.name, rt.NewFunction(m.name, 0, func(call js.Call) js.Value { return m.call(c, call) }))
 	}
 	// These speak only to a debugger.
 	for _, name := range []string{"profile", "profileEnd", "timeStamp"} {
@@ -85,7 +85,7 @@ func newClass(rt *runtime.Runtime) *js.Object {
 	})
 	shared := bind.MethodsOf[*console](class.Props, "Console")
 	for _, m := range methods() {
-		shared.Method(m.name, 0, m.call)
+		class.Value(m.name, rt.NewFunction(m.name, 0, shared.Func(m.call)))
 	}
 	return constructor
 }

@@ -137,7 +137,7 @@ func (s *Server) Close(callback js.Value) {
 
 func (s *Server) closeListener() {
 	if s.listener != nil {
-		s.listener.Close(nil)
+		s.listener.Close(func() {}) // which takes a turn of the loop, so that beforeExit follows it
 		s.listener, s.handleObject = nil, nil
 	}
 }

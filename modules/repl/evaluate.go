@@ -28,7 +28,6 @@ func (s *server) createContext() *js.Object {
 	class := rt.Loader().Module()
 	module := rt.Construct(class, js.Str("<repl>"))
 	js.Set(module, "paths", rt.Invoke(class, "_nodeModulePaths", js.Str(filepath.Join(rt.Dir.Get(), "repl"))))
-	js.Set(module, "filename", js.Str(filepath.Join(rt.Dir.Get(), "<repl>")))
 	js.Define(context, "module", module, js.Hidden)
 	js.Define(context, "require", rt.Loader().RequireOf(module), js.Hidden)
 	for _, name := range rt.BuiltinNames() {

@@ -169,23 +169,34 @@ func (m *Module) load(rt *runtime.Runtime) {
 }
 
 func (m *Module) defineComponents() {
-	methods := bind.Methods[*location]{Props: m.class.Props, Find: func(this js.Value) *location {
-		l := js.State[*location](this)
-		if l == nil {
-			m.rt.Throwf("TypeError", "Receiver must be an instance of class URL")
+	// What reads the query has V8's words for a wrong receiver of a private method, and the rest those for a private field.
+	finder := func(complaint string) func(js.Value) *location {
+		return func(this js.Value) *location {
+			l := js.State[*location](this)
+			if l == nil {
+				panic(m.rt.NewError("TypeError", complaint))
+			}
+			return l
 		}
-		return l
-	}}
+	}
+	findFresh := finder("Receiver must be an instance of class URL")
+	find := finder("Cannot read private member #context from an object whose class did not declare it")
+	methods, fresh := bind.Methods[*location]{Props: m.class.Props, Find: find}, bind.Methods[*location]{Props: m.class.Props, Find: findFresh}
 	href := func(l *location, _ js.Call) js.Value { return js.Str(l.record().String()) }
 	component := func(name string, get func(*weburl.URL) string, set func(*weburl.URL, string)) {
-		methods.Accessor(name, func(l *location) js.Value { return js.Str(get(l.record())) }, func(l *location, v js.Value) {
-			text := js.ToString(v)
-			if set(l.record(), text); name == "href" || name == "search" {
+		isQuery, reader := name == "href" || name == "search", find
+		if isQuery {
+			reader = findFresh
+		}
+		m.class.Accessor(name, func(c js.Call) js.Value { return js.Str(get(reader(c.This).record())) }, func(c js.Call) js.Value {
+			l, text := find(c.This), js.ToString(c.Argument(0))
+			if set(l.record(), text); isQuery {
 				l.queryReplaced()
 			}
+			return js.Undefined
 		})
 	}
-	methods.Method("toString", 0, href)
+	fresh.Method("toString", 0, href)
 	component("href", (*weburl.URL).String, func(u *weburl.URL, text string) { *u = m.Parse(text) })
 	methods.Getter("origin", func(l *location) js.Value { return js.Str(l.Origin()) })
 	component("protocol", func(u *weburl.URL) string { return u.Scheme + ":" }, (*weburl.URL).SetProtocol)
@@ -204,7 +215,7 @@ func (m *Module) defineComponents() {
 		return l.params.object
 	})
 	component("hash", (*weburl.URL).Hash, (*weburl.URL).SetHash)
-	methods.Method("toJSON", 0, href)
+	fresh.Method("toJSON", 0, href)
 }
 
 var optionsShape = js.NewShape("protocol", "hostname", "hash", "search", "pathname", "path", "href")

@@ -36,7 +36,7 @@ func (r *Realm) IsBuffer(v js.Value) bool {
 	return false
 }
 
-// Untransferable, attached to an object, keeps it out of a transfer list. The ArrayBuffer that small
+// Untransferable is attached to an object to keep it out of a transfer list. The ArrayBuffer that small
 // Buffers share has it.
 type Untransferable bool
 

@@ -43,7 +43,7 @@ func (p Props) Method(name string, length int, f js.Func) *js.Object {
 	if p.attributes&js.Enumerable != 0 { // Node writes these as plain functions, and scripts do say new http.createServer()
 		r := p.realm
 		construct = func(args []js.Value, newTarget *js.Object) *js.Object {
-			this := r.Create(js.PrototypeFor(newTarget, r.ObjectPrototype))
+			this := r.Create(js.PrototypeFor(newTarget, r.Record(js.NewShape("constructor"), newTarget)))
 			return cmp.Or(js.AsObject(f(js.Call{This: this, Arguments: args})), this)
 		}
 	}
@@ -132,6 +132,6 @@ func (m Methods[T]) Accessor(name string, get func(T) js.Value, set func(T, js.V
 	m.Props.Accessor(name, func(c js.Call) js.Value { return get(find(c.This)) }, setter)
 }
 
-// ResultNames, attached to a function whose callback gets several results, makes util.promisify
+// ResultNames is attached to a function whose callback gets several results, to make util.promisify
 // resolve to an object that has them under these names.
 type ResultNames []string

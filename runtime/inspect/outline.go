@@ -39,11 +39,11 @@ func (p *printer) identify(o *js.Object, level int) *subject {
 // className finds the nearest constructor that has a name and of which o is an instance.
 func (p *printer) className(o *js.Object, level int) (name string, orphan bool) {
 	for holder, steps := o, 0; holder != nil && steps < maxNesting; holder, steps = holder.Prototype(), steps+1 {
-		switch {
-		case holder == o:
-		case holder == p.r.ObjectPrototype:
+		switch holder {
+		case o:
+		case p.r.ObjectPrototype:
 			return "Object", false
-		case holder == p.settings.arrayPrototype:
+		case p.settings.arrayPrototype:
 			return "Array", false
 		}
 		own, _ := js.Own(holder, "constructor")
@@ -161,7 +161,7 @@ func (p *printer) outline(s *subject) {
 }
 
 func (p *printer) outlineList(s *subject) {
-	length := 0
+	var length int
 	if s.brand == js.BrandArray {
 		length = js.Length(s.o)
 	} else {

@@ -73,7 +73,11 @@ func (l *Loader) resolveFilename(c js.Call) js.Value {
 		return c.Argument(0)
 	}
 	dirs := l.searchedDirs(name, parent, js.Get(js.AsObject(c.Argument(3)), "paths"))
-	if requirer := filenameOf(parent); requirer != "" {
+	requirer := filenameOf(parent)
+	if requirer == "" && js.Get(js.AsObject(parent), "id").String() == "<repl>" {
+		requirer = l.absolute("<repl>")
+	}
+	if requirer != "" {
 		if own := must[string](l)(l.resolver.FindInOwnPackage(name, requirer)); own != "" {
 			return js.Str(l.realPath(own, false))
 		}

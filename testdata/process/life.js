@@ -9,6 +9,7 @@ run('process.exitCode = 3; process.once("beforeExit", () => setImmediate(console
 run('process.on("exit", () => { process.exitCode = 5 }); process.exit(1); console.log("never")');
 run('process.on("uncaughtException", (e, origin) => console.log(e.message, origin)); Promise.reject(new Error("x"))');
 run('process.on("uncaughtException", () => { throw new TypeError("again") }); throw 1');
+run('process.once("beforeExit", () => net.createServer().listen(0, "127.0.0.1", function () { this.close(); process.once("beforeExit", console.log) }))');
 run('Promise.reject(new RangeError("lost"))');
 run('process.emitWarning("careful", "OwnWarning")');
 run('process.emitWarning("old", "DeprecationWarning")', '--no-deprecation');
@@ -33,6 +34,7 @@ show(() => [process.hrtime(process.hrtime())[0], typeof process.hrtime.bigint(),
 // 5 "" undefined
 // 0 "x unhandledRejection\n" undefined
 // 7 "" TypeError: again
+// 0 "0\n" undefined
 // 1 "" RangeError: lost
 // 0 "" OwnWarning: careful
 // 0 "" undefined

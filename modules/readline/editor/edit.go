@@ -149,7 +149,7 @@ func (e *Editor) remove(start, end int) {
 // Insert types text at the cursor.
 func (e *Editor) Insert(text string) {
 	before, after := e.BeforeCursor(), e.line[e.cursor:]
-	if after != "" || !e.Pasting && e.Measure(e.Prompt+before+text).Row > e.CursorPosition().Row {
+	if !e.Pasting && (after != "" || e.Measure(e.Prompt+before+text).Row > e.CursorPosition().Row) {
 		e.Replace(e.cursor, e.cursor, text)
 		return
 	}
@@ -159,7 +159,7 @@ func (e *Editor) Insert(text string) {
 		e.typed.WriteString(before)
 	}
 	e.typed.WriteString(text)
-	e.Set(e.typed.String(), "")
+	e.Set(e.typed.String(), after)
 	e.Host.Show(text)
 }
 
