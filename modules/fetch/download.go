@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"github.com/gonode/gonode/modules/events"
 	"github.com/gonode/gonode/modules/webstream"
 	js "github.com/gonode/gonode/runtime/engine"
 )
@@ -70,7 +71,15 @@ func (d *download) fail(err js.Value) {
 	}
 }
 
+// checkSignal fails a body that had all come, and was still unread, when its request was aborted.
+func (d *download) checkSignal() {
+	if d.err == nil && events.Aborted(d.t.signal) {
+		d.err, d.data = js.Get(d.t.signal, "reason"), nil
+	}
+}
+
 func (d *download) collect(done func(data []byte, err js.Value)) {
+	d.checkSignal()
 	if d.whole, d.wake = true, func() { done(d.data, d.err) }; d.ended {
 		d.changed()
 	}
@@ -78,6 +87,7 @@ func (d *download) collect(done func(data []byte, err js.Value)) {
 }
 
 func (d *download) pull(r *webstream.Readable) js.Value {
+	d.checkSignal()
 	switch d.stream = r; {
 	case d.err != nil:
 		r.Error(d.err)

@@ -18,7 +18,7 @@ type request struct {
 	// onTimeout passes the socket's timeout on, once a script has asked for that.
 	onTimeout *js.Object
 
-	agent, method, path, host, protocol, timeout                js.Value
+	agent, method, path, host, protocol, timeout, socketPath    js.Value
 	maxHeaderSize, maxHeadersCount, insecureParser, joinHeaders js.Value
 	aborted, reused, upgraded, responseEnded                    bool
 }
@@ -217,6 +217,7 @@ func (m *Module) defineRequest() {
 		"method":               func(r *request) *js.Value { return &r.method },
 		"host":                 func(r *request) *js.Value { return &r.host },
 		"protocol":             func(r *request) *js.Value { return &r.protocol },
+		"socketPath":           func(r *request) *js.Value { return &r.socketPath },
 		"timeout":              func(r *request) *js.Value { return &r.timeout },
 		"maxHeaderSize":        func(r *request) *js.Value { return &r.maxHeaderSize },
 		"insecureHTTPParser":   func(r *request) *js.Value { return &r.insecureParser },

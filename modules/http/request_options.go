@@ -138,7 +138,7 @@ func (r *request) readSettings(options *js.Object) {
 	}
 	r.maxHeaderSize = m.checkSize(js.Get(options, "maxHeaderSize"), "maxHeaderSize")
 	r.insecureParser, r.joinHeaders = m.checkFlag(options, "insecureHTTPParser"), m.checkFlag(options, "joinDuplicateHeaders")
-	r.unique = m.uniqueHeaders(options)
+	r.unique, r.socketPath = m.uniqueHeaders(options), js.Get(options, "socketPath")
 }
 
 func (r *request) readHeaders(options *js.Object, host string) {

@@ -83,7 +83,8 @@ const (
 )
 
 // encode checks the headers, and returns their fields with the pseudo-headers first.
-func (m *module) encode(h *headerSet, allowed string) []h2.Field {
+func (s *session) encode(h *headerSet, allowed string) []h2.Field {
+	m, strict := s.module, js.Get(s.options, "strictSingleValueFields") != js.False
 	var secret []string
 	if names := js.Get(h.shown, m.sensitive); names != js.Undefined {
 		if !js.IsArray(names) {
@@ -109,7 +110,7 @@ func (m *module) encode(h *headerSet, allowed string) []h2.Field {
 			f := h2.Field{Name: name, Value: string(bind.Latin1.Bytes(js.ToJSString(v)))}
 			f.Sensitive = slices.Contains(secret, name) || name == "authorization" || name == "cookie" && len(f.Value) < 20
 			switch {
-			case singular(name) && slices.ContainsFunc(fields, func(other h2.Field) bool { return other.Name == name }):
+			case (strict || f.IsPseudo()) && singular(name) && slices.ContainsFunc(fields, func(other h2.Field) bool { return other.Name == name }):
 				panic(m.problem("HEADER_SINGLE_VALUE", name))
 			case f.IsPseudo() && (!h2.IsPseudo(name) || !strings.Contains(allowed, name+":")):
 				panic(m.problem("INVALID_PSEUDOHEADER", name))

@@ -22,6 +22,7 @@ type server struct {
 
 func (m *module) sessionOptions(v js.Value) *js.Object {
 	options := m.optionsOf(v, "options")
+	m.rt.BoolOption(options, "strictSingleValueFields", true)
 	if custom := js.Get(options, "remoteCustomSettings"); custom != js.Undefined && len(m.rt.CheckArray(custom, "options.remoteCustomSettings")) > h2.MaxCustomSettings {
 		panic(m.problem("TOO_MANY_CUSTOM_SETTINGS"))
 	}
@@ -101,6 +102,7 @@ func (m *module) serverClass(name string, parent *bind.Class) *bind.Class {
 		m.readSettings(c.Argument(0))
 		js.Put(s.options, "settings", rt.Spread(rt.ObjectPrototype, js.AsObject(js.Get(s.options, "settings")), js.AsObject(c.Argument(0))))
 	})
+	class.Value("closeIdleConnections", js.Get(m.http.Server.Prototype, "closeIdleConnections")) // those of HTTP/1
 	methods.Chain("close", 1, func(s *server, c js.Call) {
 		if js.Get(s.options, "allowHTTP1") == js.True {
 			m.http.StopServing(s.object)

@@ -139,6 +139,7 @@ func (m *module) defineSessionFields(fields bind.Fields[session]) {
 	fields.Value("alpnProtocol", js.Undefined, func(s *session) *js.Value { return &s.alpn })
 	fields.Value("timeout", js.Undefined, func(s *session) *js.Value { return &s.timeout })
 	fields.Computed("type", func(s *session) js.Value { return js.Int(s.end) }, nil)
+	fields.Computed("goawayCode", func(s *session) js.Value { return js.Int(s.goAwayCode) }, nil)
 	fields.Computed("socket", (*session).showSocket, nil)
 	fields.Computed("originSet", func(s *session) js.Value {
 		if s.encrypted != js.True || s.destroyed {

@@ -4,7 +4,6 @@ package net
 
 import (
 	"math"
-	"syscall"
 
 	"github.com/gonode/gonode/loop"
 	"github.com/gonode/gonode/modules/events"
@@ -76,9 +75,10 @@ type Socket struct {
 
 // rareState is what an accepted connection does without, which keeps an idle one small.
 type rareState struct {
-	host      js.Value
-	blockList *BlockList
-	onRead    *staticReader
+	host        js.Value
+	blockList   *BlockList
+	serviceType int
+	onRead      *staticReader
 	// early is the write that waits for the connection.
 	early []stream.Chunk
 }
@@ -113,6 +113,9 @@ func (m *Module) InitSocket(this, options *js.Object, layer Layer) *Socket {
 	s.EmitClose, s.R.AutoDestroy, s.W.AutoDestroy, s.W.DecodeStrings = false, true, true, false
 	js.Set(this, "allowHalfOpen", js.Bool(Flag(options, "allowHalfOpen")))
 	m.events.On(this, "end", m.ended)
+	if kind := js.Get(options, "typeOfService"); kind != js.Undefined {
+		s.setServiceType(kind, "options.typeOfService")
+	}
 	s.readStatically(js.AsObject(js.Get(options, "onread")))
 
 	if handle := js.State[*handle](js.Get(options, "handle")); handle != nil && handle.stream != nil {
@@ -296,65 +299,6 @@ func (s *Socket) timedOut() {
 		return
 	}
 	s.Emit("timeout")
-}
-
-// SetRef is socket.ref and socket.unref.
-func (s *Socket) SetRef(ref bool) {
-	s.unref = !ref
-	if handle := s.Descriptor(); handle != nil {
-		handle.SetRef(ref)
-	}
-}
-
-// tune calls a method of the handle: through its object if a script has seen that, and may have
-// patched it.
-func (s *Socket) tune(method string, args ...js.Value) {
-	if s.handleObject != nil {
-		if js.IsFunction(js.Get(s.handleObject, method)) {
-			s.m.rt.Invoke(s.handleObject, method, args...)
-		}
-	} else if handle := s.Descriptor(); handle != nil {
-		_ = tune(handle, method, js.Call{Arguments: args}) // as in Node, a socket that cannot be tuned works all the same
-	}
-}
-
-func tune(handle *loop.Stream, method string, c js.Call) error {
-	switch {
-	case method == "setBlocking":
-		return handle.SetBlocking(c.Argument(0).ToBoolean())
-	case handle.Kind != TCPKind || handle.FD() < 0:
-		return syscall.EBADF
-	case method == "setNoDelay":
-		return handle.SetNoDelay(c.Argument(0).ToBoolean())
-	}
-	return handle.SetKeepAlive(c.Argument(0).ToBoolean(), int(c.Argument(1).ToInteger()))
-}
-
-// SetNoDelay is socket.setNoDelay.
-func (s *Socket) SetNoDelay(on bool) {
-	if on != s.noDelay {
-		s.noDelay = on
-		s.tune("setNoDelay", js.Bool(on))
-	}
-}
-
-// SetKeepAlive is socket.setKeepAlive, with the delay in seconds.
-func (s *Socket) SetKeepAlive(on bool, delay int) {
-	if on != s.keepAlive || on && delay != s.keepAliveDelay {
-		s.keepAlive, s.keepAliveDelay = on, delay
-		s.tune("setKeepAlive", js.Bool(on), js.Int(delay))
-	}
-}
-
-// Tune applies the options that were set before the socket had a connection.
-func (s *Socket) Tune() {
-	if s.noDelay {
-		s.tune("setNoDelay", js.True)
-	}
-	if s.keepAlive {
-		s.tune("setKeepAlive", js.True, js.Int(s.keepAliveDelay))
-	}
-	s.SetRef(!s.unref)
 }
 
 func (s *Socket) peerAddress() loop.Address {

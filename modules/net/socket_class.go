@@ -19,6 +19,8 @@ func (m *Module) defineSocketMethods(methods bind.Methods[*Socket]) {
 	methods.Chain("setKeepAlive", 2, func(s *Socket, c js.Call) {
 		s.SetKeepAlive(c.Argument(0).ToBoolean(), int(c.Argument(1).ToInteger()/1000))
 	})
+	methods.Chain("setTypeOfService", 1, func(s *Socket, c js.Call) { s.setServiceType(c.Argument(0), "tos") })
+	methods.Method("getTypeOfService", 0, (*Socket).serviceType)
 	methods.Method("address", 0, func(s *Socket, _ js.Call) js.Value { return AddressInfo(rt, s.localAddress().AddrPort) })
 	methods.Method("_getsockname", 0, func(s *Socket, _ js.Call) js.Value { return AddressInfo(rt, s.localAddress().AddrPort) })
 	methods.Method("_getpeername", 0, func(s *Socket, _ js.Call) js.Value { return AddressInfo(rt, s.peerAddress().AddrPort) })

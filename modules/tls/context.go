@@ -91,7 +91,7 @@ func (m *Module) initContext(this, options *js.Object) *js.Object {
 	m.readIdentities(c, options)
 	for _, v := range listOf(js.Get(options, "crl")) {
 		for _, der := range certificate.Blocks(m.material(v, "options.crl"), "CRL") {
-			if list, err := x509.ParseRevocationList(der); err == nil {
+			if list, err := channel.ParseRevocationList(der); err == nil {
 				c.trust.Revocations = append(c.trust.Revocations, list)
 			}
 		}

@@ -19,6 +19,7 @@ const { once } = require('events');
   console.log(length, last);
 
   [client, peer] = await connect();
+  console.log(client.setTypeOfService(16).getTypeOfService());
   await once(client.setTimeout(5), 'timeout');
   peer.resetAndDestroy();
   console.log((await once(client, 'error'))[0].message, client.destroyed);
@@ -39,6 +40,7 @@ const { once } = require('events');
 // Output:
 // false true
 // 33554433 33
+// 16
 // read ECONNRESET true
 // [ '0123', '4567', '89' ]
 // [ 'Subnet: IPv4 10.1.0.0/16' ] true true false

@@ -24,6 +24,7 @@ const { ca } = keys;
     { rejectUnauthorized: false },
     { ca, servername: 'other.test' },
     { ca, ALPNProtocols: ['c'] },
+    { ca, crl: keys.crl },
   ]) {
     const socket = tls.connect({ ...address, ...options }).on('session', (given) => { session = given; });
     try {
@@ -64,6 +65,7 @@ const { ca } = keys;
 // TLSv1.3 false SELF_SIGNED_CERT_IN_CHAIN false server hi false undefined false
 // ERR_TLS_CERT_ALTNAME_INVALID
 // ERR_SSL_TLSV1_ALERT_NO_APPLICATION_PROTOCOL
+// CERT_REVOKED
 // { O: 'gonode', CN: 'server' } DNS:server.test, DNS:*.server.test, IP Address:127.0.0.1 true P-256
 // early false undefined server.test
 // true true

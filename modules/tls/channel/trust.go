@@ -119,6 +119,28 @@ func (t *Trust) explain(err error, chain []*x509.Certificate) *VerifyError {
 	return &VerifyError{"UNABLE_TO_GET_ISSUER_CERT_LOCALLY", "unable to get local issuer certificate"}
 }
 
+// ParseRevocationList reads the parts of a list that Verify needs. It also takes version 1, which
+// OpenSSL writes unless it is told to number its lists, and which x509.ParseRevocationList refuses.
+func ParseRevocationList(der []byte) (*x509.RevocationList, error) {
+	if list, err := x509.ParseRevocationList(der); err == nil {
+		return list, nil
+	}
+	old, err := x509.ParseDERCRL(der) //nolint:staticcheck // nothing newer reads version 1
+	if err != nil {
+		return nil, err
+	}
+	list := &x509.RevocationList{RawTBSRevocationList: old.TBSCertList.Raw, Signature: old.SignatureValue.RightAlign(), NextUpdate: old.TBSCertList.NextUpdate}
+	list.SignatureAlgorithm = map[string]x509.SignatureAlgorithm{
+		"1.2.840.113549.1.1.11": x509.SHA256WithRSA, "1.2.840.113549.1.1.12": x509.SHA384WithRSA, "1.2.840.113549.1.1.13": x509.SHA512WithRSA,
+		"1.2.840.10045.4.3.2": x509.ECDSAWithSHA256, "1.2.840.10045.4.3.3": x509.ECDSAWithSHA384, "1.2.840.10045.4.3.4": x509.ECDSAWithSHA512,
+		"1.3.101.112": x509.PureEd25519,
+	}[old.SignatureAlgorithm.Algorithm.String()]
+	for _, entry := range old.TBSCertList.RevokedCertificates {
+		list.RevokedCertificateEntries = append(list.RevokedCertificateEntries, x509.RevocationListEntry{SerialNumber: entry.SerialNumber})
+	}
+	return list, nil
+}
+
 func (t *Trust) checkRevocations(chain []*x509.Certificate) *VerifyError {
 	for i := 0; i < len(chain)-1 && len(t.Revocations) > 0; i++ {
 		at := slices.IndexFunc(t.Revocations, func(list *x509.RevocationList) bool {
