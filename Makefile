@@ -6,7 +6,7 @@ PREFIX ?= $(HOME)/.local
 
 export CGO_ENABLED = 0
 
-.PHONY: build install test race scripts record oracle lint
+.PHONY: build install test race scripts record oracle compat lint
 
 build:
 	go build -trimpath -ldflags '-s -w' -o bin/gonode ./cmd/gonode
@@ -32,6 +32,10 @@ record:
 # Checks the scripts' expected output against Node.
 oracle:
 	go test ./cmd/gonode -count=1 -run 'TestScripts/$(ONLY)' -node '$(NODE)'
+
+# Rewrites the table of exports in docs/compatibility.md. With NODE=… it first asks that Node for its own.
+compat:
+	go test ./cmd/gonode -count=1 -run TestCompatibility -record $(if $(filter command line,$(origin NODE)),-node '$(NODE)')
 
 lint:
 	go vet ./...

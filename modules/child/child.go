@@ -111,8 +111,8 @@ func (m *module) forkFlags(given js.Value, process *js.Object) []js.Value {
 	at := slices.IndexFunc(flags, func(flag js.Value) bool {
 		return slices.Contains([]string{"-e", "--eval", "-p", "--print", "-pe"}, flag.String())
 	})
-	if at >= 0 {
-		return slices.Delete(flags, at, min(at+2, len(flags)))
+	if at >= 0 && at+1 < len(flags) && flags[at+1].String() == m.rt.Flags.Get("eval") {
+		return slices.Delete(flags, at, at+2)
 	}
 	return flags
 }
