@@ -54,7 +54,12 @@ func run(command *cobra.Command, args []string) int {
 	case line.Has("version"):
 		fmt.Printf("gonode %s (Node v%s)\n", runtime.Version, runtime.NodeVersion)
 		return 0
+	case line.Has("run"):
+		return runPackageScript(env, line.Get("run"), line.Args)
+	case wantsWatch(env, line):
+		return supervise(line)
 	}
+	line.OnRead = journalWriter(env)
 	return runProgram(runtime.Options{Env: env, ExecPath: self, Bundle: files}, line)
 }
 

@@ -98,6 +98,7 @@ func readFlags(rt *runtime.Runtime, given *js.Object, env *runtime.Env) runtime.
 	if err != nil || line.Has("title") && !rt.Flags.Has("title") {
 		panic(rt.Error("ERR_WORKER_INVALID_EXEC_ARGV", "Initiated Worker with invalid execArgv flags: %s", strings.Join(args, ", ")))
 	}
+	line.OnRead = rt.Flags.OnRead
 	return line.Flags
 }
 

@@ -37,6 +37,8 @@ type Flags struct {
 	PreserveSymlinks     bool
 	PreserveSymlinksMain bool
 	EnableSourceMaps     bool
+	// OnRead, if set, is told the path of each source file before it is read. Workers call it too.
+	OnRead func(path string)
 }
 
 // A Loader loads the files of one realm.
@@ -118,6 +120,9 @@ func (l *Loader) absolute(path string) string {
 
 // ReadSource returns a file's text without its byte order mark.
 func (l *Loader) ReadSource(path string) string {
+	if l.flags.OnRead != nil {
+		l.flags.OnRead(path)
+	}
 	data, err := l.resolver.Files.Read(path)
 	if err != nil {
 		panic(l.SystemError(err, "open", path))

@@ -32,6 +32,7 @@ var Table = []Option{
 	{Name: "run", Value: "name", Help: "run a script of package.json", CommandLineOnly: true},
 	{Name: "watch", Help: "run again when a loaded file changes"},
 	{Name: "watch-path", Value: "path"},
+	{Name: "watch-kill-signal", Value: "signal"},
 	{Name: "watch-preserve-output"},
 	{Name: "test", Help: "run the test files, or those that match the arguments", CommandLineOnly: true},
 	{Name: "test-concurrency", Value: "files", CommandLineOnly: true},
