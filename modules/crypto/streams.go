@@ -31,7 +31,7 @@ func (m *module) streamClass(name, parent string, init func(this *js.Object, c j
 				js.Put(this, state, js.Undefined)
 			}
 			m.Call(base, this, js.Or(js.State[streamOptions](this).Value, js.Undefined))
-			js.Set(js.AsObject(js.Get(this, "_writableState")), "decodeStrings", js.False)
+			js.Set(js.Get(this, "_writableState").ToObject(m.VM), "decodeStrings", js.False)
 			return js.Get(this, state)
 		}, func(c js.Call) js.Value {
 			js.Put(c.This.ToObject(m.VM), state, c.Argument(0))

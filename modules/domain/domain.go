@@ -156,7 +156,7 @@ func (m *Module) add(domain, member *js.Object) {
 		m.remove(before, member)
 	}
 	js.Define(member, "domain", domain, js.Hidden)
-	js.Push(js.AsObject(js.Get(domain, "members")), member)
+	js.Push(js.Get(domain, "members").ToObject(m.rt.VM), member)
 	if js.IsFunction(js.Get(member, "on")) {
 		forward := m.events.Listener(func(c js.Call) {
 			if events.ListenerCount(member, "error") == 1 {

@@ -44,9 +44,10 @@ func (r *Realm) faultError(fault runtime.Error) *Object {
 	}
 	var callers [32]uintptr
 	frames, place := runtime.CallersFrames(callers[:runtime.Callers(3, callers[:])]), ""
-	for f, more := frames.Next(); more && place == ""; f, more = frames.Next() {
+	// The first frame is often a helper, so the two beneath it are named too.
+	for f, more := frames.Next(); more && strings.Count(place, "(in ") < 3; f, more = frames.Next() {
 		if !strings.HasPrefix(f.Function, "runtime.") && !strings.HasPrefix(f.Function, "internal/") {
-			place = fmt.Sprintf(" (in %s, line %d)", f.Function[strings.LastIndexByte(f.Function, '/')+1:], f.Line)
+			place += fmt.Sprintf(" (in %s, line %d)", f.Function[strings.LastIndexByte(f.Function, '/')+1:], f.Line)
 		}
 	}
 	err := r.NewError("Error", "Internal fault: "+strings.TrimPrefix(fault.Error(), "runtime error: ")+place)
