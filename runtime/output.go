@@ -39,6 +39,15 @@ func FD[T any](stream T) int {
 	return fd
 }
 
+// StandardDescriptors returns the three descriptors that a child inherits. One is -1 if the host gave
+// a reader or a writer that is not a file.
+func (rt *Runtime) StandardDescriptors() []int {
+	if rt.Inherited != nil {
+		return rt.Inherited
+	}
+	return []int{FD(rt.Stdin), rt.Stdout.FD, rt.Stderr.FD}
+}
+
 func (o *Output) open(rt *Runtime, w io.Writer) { *o = Output{FD: FD(w), rt: rt, writer: w} }
 
 // TryWrite writes text at once, ignoring errors as console does. It writes nothing and reports

@@ -50,6 +50,10 @@ type Options struct {
 	Bundle *bundle.Bundle
 	// Recording, if set, records the loop, and those of its workers.
 	Recording *trace.Recording
+	// KeepsDescriptors leaves open, when the runtime ends, what its script has opened with fs.open.
+	KeepsDescriptors bool
+	// Inherited, in a worker, holds the standard descriptors of the main thread, for its children.
+	Inherited []int
 	// OnFatal, if set, is given an uncaught error in place of the report on standard error.
 	OnFatal func(thrown js.Value)
 	// OnThreads, if set, is told when a worker starts (+1) and ends (-1), from any goroutine.

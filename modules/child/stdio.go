@@ -96,16 +96,13 @@ func (m *module) slot(v js.Value, index int) slot {
 // inherit takes the standard three from the runtime, whose host may have given it other streams
 // than the process's.
 func (m *module) inherit(fd int) slot {
-	if fd == 0 {
-		return slot{fd: runtime.FD(m.rt.Stdin)}
-	} else if fd > 2 {
+	if fd > 2 {
 		return slot{fd: fd}
 	}
-	output := [...]*runtime.Output{&m.rt.Stdout, &m.rt.Stderr}[fd-1]
-	if output.FD < 0 {
-		return slot{kind: relayed, output: output}
+	if own := m.rt.StandardDescriptors()[fd]; own >= 0 || fd == 0 {
+		return slot{fd: own}
 	}
-	return slot{fd: output.FD}
+	return slot{kind: relayed, output: [...]*runtime.Output{&m.rt.Stdout, &m.rt.Stderr}[fd-1]}
 }
 
 // launch makes the pipes and starts the child. The pipes stay open even if it fails.

@@ -21,12 +21,20 @@ func open(a *args) task {
 	m, f := a.module, a.form
 	return task{work: func(*worker) (result, error) {
 		fd, err := disk.Open(path, flags, mode)
+		if err != nil {
+			return nil, err
+		}
+		claim := m.inTransit(fd)
 		return func() js.Value {
-			if m.open[fd] = true; f == promiseForm {
+			if !claim() {
+				panic(m.rt.AbortError(nil))
+			} else if f == promiseForm {
 				return m.newHandle(fd).object
+			} else if !m.rt.KeepsDescriptors {
+				m.open.add(fd)
 			}
 			return js.Int(fd)
-		}, err
+		}, nil
 	}}
 }
 

@@ -3,6 +3,7 @@ package fs
 // This file lists folders: readdir, Dirent and Dir.
 
 import (
+	"context"
 	"io/fs"
 	"math"
 	"path"
@@ -102,8 +103,12 @@ func opendir(a *args) task {
 	d := &dir{listing: a.listing()}
 	d.batch = a.rt.CheckInteger(js.Or(d.options.get("bufferSize"), js.Int(32)), "options.bufferSize", 1, math.MaxUint32)
 	root, recursive := a.absolute(d.root), d.options.get("recursive").ToBoolean()
+	life := a.rt.Loop.Context()
+	if a.rt.OwnsProcess {
+		life = context.Background() // which holds nothing, so that a Dir that is dropped gets collected
+	}
 	return task{work: func(*worker) (_ result, err error) {
-		d.cursor, err = disk.OpenCursor(root, recursive)
+		d.cursor, err = disk.OpenCursor(life, root, recursive)
 		return func() js.Value { return js.Attach(d.dirClass().New(), d) }, err
 	}}
 }

@@ -25,8 +25,7 @@ type module struct {
 	hub                     notify.Hub
 	pollers                 map[string]*poller
 	warned                  map[string]bool
-	// open holds the descriptors to close with a runtime that ends before its process.
-	open map[int]bool
+	open                    ledger
 }
 
 // An operation has up to four forms. length counts its parameters, without the callback.
@@ -93,14 +92,7 @@ func Exports(rt *runtime.Runtime) js.Value { return moduleOf(rt).exports.Object 
 
 func (m *module) load(rt *runtime.Runtime) {
 	m.rt, m.exports, m.hub.Loop = rt, rt.NewExports(), rt.Loop
-	m.pollers, m.warned, m.open = map[string]*poller{}, map[string]bool{}, map[int]bool{}
-	if !rt.OwnsProcess {
-		rt.OnClose(func() {
-			for fd := range m.open {
-				_ = unix.Close(fd) // nobody is left to tell
-			}
-		})
-	}
+	m.pollers, m.warned, m.open = map[string]*poller{}, map[string]bool{}, newLedger(rt)
 	exports := m.exports
 	for _, op := range operations() {
 		exports.Lazy(op.name, func() js.Value { return m.function(op, callbackForm) })

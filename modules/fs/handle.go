@@ -27,6 +27,7 @@ type handle struct {
 
 func (m *module) newHandle(fd int) *handle {
 	h := &handle{module: m, object: m.handleClass().New(), fd: fd}
+	m.open.add(fd)
 	events.Of(m.rt).Init(js.Attach(h.object, h))
 	// Scripts pass close around by itself.
 	m.rt.On(h.object).Method("close", 0, func(js.Call) js.Value { return h.close() })
@@ -186,9 +187,6 @@ func (h *handle) CheckTransfer() {
 func (h *handle) Transfer() (runtime.Revive, func()) {
 	fd := h.detach()
 	h.moved = true
-	return func(rt *runtime.Runtime) *js.Object {
-		m := moduleOf(rt)
-		m.open[fd] = true
-		return m.newHandle(fd).object
-	}, func() { _ = unix.Close(fd) } // nobody is left to tell
+	revive := func(rt *runtime.Runtime) *js.Object { return moduleOf(rt).newHandle(fd).object }
+	return revive, func() { _ = unix.Close(fd) } // nobody is left to tell
 }

@@ -70,16 +70,24 @@ type run struct {
 	result result
 	err    error
 	forget func()
+	claim  func() bool
 	done   stream.Result
 }
 
 func (r *run) open() {
-	if r.file != nil {
-		r.worker.fd, r.err = disk.Open(r.file.path, r.file.flags, r.file.mode)
+	if r.file == nil {
+		return
+	}
+	if r.worker.fd, r.err = disk.Open(r.file.path, r.file.flags, r.file.mode); r.err == nil {
+		r.claim = r.m.inTransit(r.worker.fd)
 	}
 }
 
 func (r *run) perform() {
+	if r.claim != nil && !r.claim() {
+		r.err = context.Canceled
+		return
+	}
 	if r.err = r.Err(); r.err == nil {
 		r.result, r.err = r.work(&r.worker)
 	}

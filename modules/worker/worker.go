@@ -53,6 +53,7 @@ func newWorker(rt *runtime.Runtime, this *js.Object, c js.Call) {
 	options.Env, options.Flags, options.Args = env, flags, slices.Concat([]string{main.path}, args)
 	options.Stdin, options.Stdout, options.Stderr = stdin, &w.stdout, &w.stderr
 	options.OwnsProcess, options.ThreadID = false, parent.family.newID()
+	options.KeepsDescriptors, options.Inherited = !js.Or(js.Get(given, "trackUnmanagedFds"), js.True).ToBoolean(), rt.StandardDescriptors()
 	options.OnFatal = func(thrown js.Value) {
 		message := packError(w.runtime, thrown)
 		w.tell("error", func() { w.emit("error", unpackError(rt, message)) })

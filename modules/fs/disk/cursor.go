@@ -1,6 +1,7 @@
 package disk
 
 import (
+	"context"
 	"errors"
 	"io"
 	"os"
@@ -14,18 +15,24 @@ type Cursor struct {
 	root      Path
 	recursive bool
 	// file is the open folder, queue[0]. The garbage collector closes it if the script does not.
-	file  *os.File
-	queue []string
+	file   *os.File
+	queue  []string
+	ctx    context.Context
+	disown func() bool
 }
 
-// OpenCursor opens a folder. With recursive, the folders inside it are listed after it.
-func OpenCursor(root Path, recursive bool) (*Cursor, error) {
-	c := &Cursor{root: root, recursive: recursive, queue: []string{""}}
+// OpenCursor opens a folder. With recursive, the folders inside it are listed after it. The
+// end of ctx closes it.
+func OpenCursor(ctx context.Context, root Path, recursive bool) (*Cursor, error) {
+	c := &Cursor{ctx: ctx, root: root, recursive: recursive, queue: []string{""}}
 	return c, c.open(root)
 }
 
-func (c *Cursor) open(folder Path) (err error) {
-	c.file, err = os.OpenFile(folder.Full, os.O_RDONLY|unix.O_DIRECTORY, 0)
+func (c *Cursor) open(folder Path) error {
+	file, err := os.OpenFile(folder.Full, os.O_RDONLY|unix.O_DIRECTORY, 0)
+	if err == nil {
+		c.file, c.disown = file, context.AfterFunc(c.ctx, func() { _ = file.Close() }) // nobody is left to tell
+	}
 	return Fail(err, "opendir", folder)
 }
 
@@ -55,7 +62,7 @@ func (c *Cursor) Next(count int) (entries []Entry, err error) {
 // Close ends the listing.
 func (c *Cursor) Close() error {
 	file := c.file
-	if c.file = nil; file == nil {
+	if c.file = nil; file == nil || !c.disown() {
 		return nil
 	}
 	return Fail(file.Close(), "closedir")
