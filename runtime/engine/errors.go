@@ -44,6 +44,7 @@ type errorState struct {
 	toString    Func
 	callSite    *Object // the prototype of call sites
 	depth       int     // of recursion in Go
+	natives     int     // how many calls of functions written in Go are under way
 }
 
 // makeErrorsOf sets how a class of errors constructs. Its message is argument number message.

@@ -12,10 +12,16 @@ import (
 	"github.com/dop251/goja"
 )
 
-// contained returns call, with each of Go's run-time panics in it turned into an error.
+// contained returns call, with each of Go's run-time panics in it turned into an error. It also counts
+// how deep such calls go, since goja does not see one Go function call another.
 func (r *Realm) contained(call Func) Func {
 	return func(c Call) Value {
+		if r.errors.natives >= maxCallDepth {
+			r.Overflow()
+		}
 		returned := false
+		r.errors.natives++
+		defer func() { r.errors.natives-- }()
 		defer r.contain(&returned)
 		result := call(c)
 		returned = true
@@ -25,7 +31,7 @@ func (r *Realm) contained(call Func) Func {
 
 // contain must be deferred itself, as recover asks.
 func (r *Realm) contain(returned *bool) {
-	if *returned || r.errors.depth > 64 { // Go takes quadratic time to panic again at each level of a recursion
+	if *returned || r.errors.depth > 64 || r.errors.natives > 64 { // Go takes quadratic time to panic again at each level of a recursion
 		return
 	}
 	switch thrown := recover().(type) {
