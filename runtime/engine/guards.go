@@ -153,6 +153,9 @@ func (r *Realm) guardCalls() {
 	}
 	guard(r.functionPrototype, "apply", 1)
 	override(r.functionPrototype, "bind", func(c Call, bind Func) Value {
+		if !IsFunction(c.This) {
+			r.Throwf("TypeError", "Bind must be called on a function")
+		}
 		bound := bind(c)
 		if implName(implOf(AsObject(bound))) == "*goja.boundFuncObject" && scriptFunction(AsObject(c.This)) == nil {
 			r.guardFunction(AsObject(bound))

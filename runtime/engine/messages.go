@@ -54,6 +54,9 @@ func (f failure) reword(text string) string {
 		return "Cannot set properties of " + Describe(receiver) + " (setting '" + key + "')"
 	case (text == "" || strings.HasPrefix(text, "Cannot assign to read only property")) && strings.HasPrefix(op, "set"):
 		return f.readOnly()
+	case strings.HasPrefix(text, "Receiver is not an object") && strings.HasPrefix(op, "set"):
+		receiver, key := f.member(1)
+		return "Cannot create property '" + key + "' on " + TypeOf(receiver) + " '" + Describe(receiver) + "'"
 	case text == "Cannot access a variable before initialization":
 		return "Cannot access '" + f.code[f.offset:wordEnd(f.code, f.offset)] + "' before initialization"
 	case strings.HasPrefix(op, "call") && strings.HasPrefix(text, "Class constructor cannot"):

@@ -48,7 +48,12 @@ func (p *patcher) program(prg *program, kind programKind) (readsNewTarget bool) 
 	r := p.realm
 	var shortCircuits []int
 	for pc, in := range prg.code {
-		switch op := r.opcodeOf(in); op {
+		op := r.opcodeOf(in)
+		if opPlainFunction <= op && op <= opClass { // each has its name in the same place
+			made := &operand[newFunc](in).name
+			*made = name(p.unit.text.OriginalName(string(*made)))
+		}
+		switch op {
 		case opLoadName, opLoadCallee:
 			prg.code[pc] = p.load(in, op == opLoadCallee)
 		case opResolveName:

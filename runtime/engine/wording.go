@@ -55,15 +55,13 @@ func rewordedIn(builtin, text string, c Call) string {
 		return "The number " + Describe(c.Argument(0)) + " cannot be converted to a BigInt because it is not an integer"
 	case builtin == "Promise" && !IsFunction(c.Argument(0)) && notAnObject:
 		return "Promise resolver " + shown + " is not a function"
-	case text == "object is not iterable" || text == "Cannot convert undefined or null to object" && builtin == "from":
+	case text == "object is not iterable" && len(c.Arguments) > 0 || text == "Cannot convert undefined or null to object" && builtin == "from":
 		return typed(c.Argument(0)) + " is not iterable (cannot read property Symbol(Symbol.iterator))"
 	case !notAnObject:
 	case builtin == "Map" || builtin == "WeakMap" || builtin == "fromEntries":
 		return "Iterator value " + shown + " is not an entry object"
 	case builtin == "apply":
 		return "CreateListFromArrayLike called on non-object"
-	case builtin == "bind":
-		return "Bind must be called on a function"
 	case builtin == "ownKeys" || builtin == "has" || builtin == "get" && c.Argument(1) != Undefined && AsObject(c.This) != nil:
 		return "Reflect." + builtin + " called on non-object"
 	case strings.Contains(" map forEach filter find findIndex findLast findLastIndex some every reduce reduceRight flatMap ", " "+builtin+" "):

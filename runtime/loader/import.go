@@ -51,7 +51,7 @@ func (l *Loader) locate(request js.Request, parentURL string) location {
 // withHint adds to an error the file that require would have found.
 func (l *Loader) withHint(err *resolve.Error, specifier, parentURL string) *resolve.Error {
 	dir := filepath.Dir(resolve.FilePath(parentURL))
-	if err.URL == "" || !filepath.IsAbs(dir) {
+	if err.Code != "ERR_MODULE_NOT_FOUND" && err.URL == "" || !filepath.IsAbs(dir) {
 		return err
 	}
 	dirs := resolve.ModulePaths(dir)

@@ -75,22 +75,22 @@ func (l *Loader) UnsettledWarning() string {
 // Eval runs a program given as text, as -e and standard input do, and returns its value. name is
 // "[eval]" or the like. inputType is that of --input-type, and may be "".
 func (l *Loader) Eval(name, text, inputType string) js.Value {
-	f := format(inputType)
 	var script *js.Script
-	compile := func() { l.InFrame(frameName, func() { script = l.Compile(l.source(name, text, f)) }) }
-	isModule := f.isModule()
-	if ex := l.Try(func() { isModule = isModule || l.needsModule(l.source(name, text, f), f, compile) }); ex != nil {
-		if f != undecided {
-			panic(ex)
-		}
-		f = undecidedTypeScript
-		if l.Try(func() { isModule = l.needsModule(l.source(name, text, f), f, compile) }) != nil {
-			panic(ex)
-		}
+	var module *js.Module
+	compile := func(f format) *js.Exception {
+		return l.Try(func() {
+			l.InFrame(frameName, func() {
+				if source := l.source(name, text, f); f.isModule() || l.needsModule(source, f, func() { script = l.Compile(source) }) {
+					module = l.compileModule(resolve.FileURL(l.absolute("[eval1]")), text, f)
+				}
+			})
+		})
 	}
-	if l.exposeBuiltins(); isModule {
-		url := resolve.FileURL(l.absolute("[eval1]"))
-		l.runMainModule(func() *js.Module { return l.compileModule(url, text, f) })
+	if ex := compile(format(inputType)); ex != nil && (inputType != "" || compile(undecidedTypeScript) != nil) {
+		panic(ex)
+	}
+	if l.exposeBuiltins(); module != nil {
+		l.runMainModule(func() *js.Module { return module })
 		return js.Undefined
 	}
 	l.ExposeModule(name)

@@ -13,7 +13,7 @@ const root = require('./fixtures/tree.cjs')({
 });
 for (const args of [['order.mjs'], ['stalls.mjs'], ['broken.mjs'], ['--check', 'broken.mjs'], ['--check', 'stalls.mjs'], ['lost.mjs'], ['--import', './first.mjs', '-p', 'first'],
   ['--no-warnings', '--experimental-transform-types', 'enum.ts'], ['--enable-source-maps', 'mapped.js'], ['--input-type=module', '-e', 'console.log(typeof require)'],
-  ['-e', 'import { sep } from "path"; console.log(sep)'], ['-p', 'const n: number = 3; n'], ['-e', 'console.log(await 4)']]) {
+  ['-e', 'import { sep } from "path"; console.log(sep)'], ['-e', 'import { sep } from "path"; const s: string = sep; console.log(s)'], ['-p', 'const n: number = 3; n'], ['-e', 'console.log(await 4)']]) {
   const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd: root, encoding: 'utf8' });
   const shown = stderr.match(/\w+\.mjs:\d+\n.*\n *\^|^SyntaxError.*|ERR_MODULE_NOT_FOUND(?=\])|Did you mean.*/gm) ?? [];
   console.log(status, JSON.stringify([stdout, ...shown.slice(0, 2)]));
@@ -30,6 +30,7 @@ for (const args of [['order.mjs'], ['stalls.mjs'], ['broken.mjs'], ['--check', '
 // 0 ["3 A\n"]
 // 0 ["source.ts,3\n"]
 // 0 ["undefined\n"]
+// 0 ["/\n"]
 // 0 ["/\n"]
 // 0 ["3\n"]
 // 0 ["4\n"]

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/go-sourcemap/sourcemap"
 )
@@ -16,7 +17,8 @@ type Text struct {
 
 	transformMap []byte
 	transformed  *sourcemap.Consumer
-	lines        []int // where each line of Code starts
+	words        map[string]bool // of Original
+	lines        []int           // where each line of Code starts
 
 	// The column found last, from which one further along the same long line is counted.
 	lastOffset, lastColumn int
@@ -89,4 +91,25 @@ func (t *Text) Line(number int) string {
 func (t *Text) TokenWidth(offset int) int {
 	line, _, _ := strings.Cut(tokenAt(t.Code, offset).Text, "\n")
 	return width(line)
+}
+
+// OriginalName undoes esbuild's numbering of a name that hides another, which a script would see
+// in a function's name.
+func (t *Text) OriginalName(name string) string {
+	stem := strings.TrimRight(name, "0123456789")
+	if stem == name || t.Code == t.Original {
+		return name
+	}
+	if t.words == nil {
+		t.words = map[string]bool{}
+		for word := range strings.FieldsFuncSeq(t.Original, func(c rune) bool { return c < utf8.RuneSelf && !IsWordByte(byte(c)) }) {
+			t.words[word] = true
+		}
+	}
+	for end := len(name); end >= len(stem); end-- {
+		if t.words[name[:end]] {
+			return name[:end]
+		}
+	}
+	return name
 }
