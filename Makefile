@@ -6,7 +6,7 @@ PREFIX ?= $(HOME)/.local
 
 export CGO_ENABLED = 0
 
-.PHONY: build install test race scripts record oracle compat lint
+.PHONY: build install test race scripts record oracle compat sweep lint
 
 build:
 	go build -trimpath -ldflags '-s -w' -o bin/gonode ./cmd/gonode
@@ -36,6 +36,10 @@ oracle:
 # Rewrites the table of exports in docs/compatibility.md. With NODE=… it first asks that Node for its own.
 compat:
 	go test ./cmd/gonode -count=1 -run TestCompatibility -record $(if $(filter command line,$(origin NODE)),-node '$(NODE)')
+
+# Gives every export of every module many more hostile calls than "make test" does.
+sweep:
+	go test ./cmd/gonode -count=1 -timeout 30m -run TestSweep -sweep-calls 60 -sweep-seed $(or $(SEED),2)
 
 lint:
 	go vet ./...

@@ -39,6 +39,7 @@ type channel struct {
 	// sent holds the descriptors that the peer has yet to acknowledge.
 	sent     []int
 	writes   int
+	reasons  int
 	accounts map[string]*account
 	// pinned says that the script has called ref or unref.
 	connected, closing, pinned bool
@@ -64,10 +65,10 @@ func ForkExports(rt *runtime.Runtime) js.Value {
 	pipe.SetRef(false)
 	ch := m.openChannel(process, pipe, serialization)
 	// The channel keeps the program alive only while something listens to it.
-	for event, change := range map[string]int{"newListener": 1, "removeListener": 0} {
+	for event, change := range map[string]int{"newListener": 1, "removeListener": -1} {
 		m.events.On(process, event, m.events.Listener(func(c js.Call) {
-			if name := c.Argument(0).String(); !ch.pinned && (name == "message" || name == "disconnect") {
-				pipe.SetRef(change+events.ListenerCount(process, "message")+events.ListenerCount(process, "disconnect") > 0)
+			if name := c.Argument(0).String(); name == "message" || name == "disconnect" {
+				ch.count(change)
 			}
 		}))
 	}
@@ -88,6 +89,9 @@ func (m *module) openChannel(target *js.Object, pipe *loop.Stream, serialization
 			pipe.SetRef(name == "ref")
 		}))
 	}
+	// Node does not document these two, but execa calls them.
+	control.Value("refCounted", m.events.Listener(func(js.Call) { ch.count(1) }))
+	control.Value("unrefCounted", m.events.Listener(func(js.Call) { ch.count(-1) }))
 	own := rt.On(target)
 	own.Value("channel", control.New())
 	own.Value("connected", js.True)
@@ -111,6 +115,13 @@ func (m *module) openChannel(target *js.Object, pipe *loop.Stream, serialization
 		panic(rt.ErrnoError(err, "read"))
 	}
 	return ch
+}
+
+// count changes the number of reasons for the channel to keep the program alive.
+func (ch *channel) count(change int) {
+	if ch.reasons += change; !ch.pinned {
+		ch.pipe.SetRef(ch.reasons > 0)
+	}
 }
 
 func (ch *channel) send(c js.Call) js.Value {

@@ -48,7 +48,10 @@ func (m *Module) Values(iterable js.Value) Source {
 	// Between Go and a stream, the iterator's promises and results would serve nobody.
 	if o := js.AsObject(iterable); js.Get(o, js.SymAsyncIterator) == m.iterate && can(o, "read") {
 		r := &reader{m: m, stream: o, destroys: true}
-		return Source{Stop: r.stop, Next: func(give Result) { m.rt.QueueMicrotask(func() { r.next(give) }) }}
+		return Source{Stop: r.stop, Next: func(give Result) {
+			// The iterator would take two promise jobs, and an abort that a script has queued must come first.
+			m.rt.Enqueue(func() { m.rt.QueueMicrotask(func() { r.next(give) }) })
+		}}
 	}
 	var it *js.AsyncIterator
 	return Source{
