@@ -65,10 +65,11 @@ func (s *server) choices(line string) (groups [][]string, typed js.Value) {
 		return nil, js.Undefined
 	case target.Object == nil:
 		context := s.object("context")
-		groups = append([][]string{s.declared}, s.members(context)...)
+		groups = append([][]string{slices.Clone(s.declared)}, s.members(context)...)
 		if !s.is("useGlobal") {
 			groups[1] = append(groups[1], s.standardGlobals(context)...)
 		}
+		groups[0] = slices.DeleteFunc(groups[0], func(name string) bool { return slices.Contains(groups[1], name) })
 		slices.Reverse(groups[1:])
 		if line != "" {
 			groups = append(groups, strings.Fields(keywords))

@@ -58,6 +58,9 @@ func Parse(nodeOptions string, args []string) (*CommandLine, error) {
 			return nil, err
 		}
 	}
+	if code := line.Get("eval"); strings.HasPrefix(code, `\-`) { // which is how code can begin with a minus sign
+		line.Other["eval"] = []string{code[1:]}
+	}
 	line.Args = rest
 	line.ExecArgv = slices.DeleteFunc(slices.Clone(args[:len(args)-len(rest)]), func(arg string) bool {
 		return arg == "--" || strings.HasPrefix(arg, "--trace-loop") // a forked child would write over the trace

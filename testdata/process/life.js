@@ -18,6 +18,7 @@ run('process.execve("/bin/sh", ["sh", "-c", "echo $WORD"], { WORD: "replaced" })
 run('process.argv[1] = "fixtures/main"; require("module").runMain()');
 run('const b = process.binding("spawn_sync"), { spawn } = b; b.spawn = (o) => spawn({ ...o, envPairs: ["A=wrapped"] }); console.log(child_process.execSync("echo $A") + "")');
 run('const copy = Object.create(process); process.constructor.call(copy); console.log("fs" in process.binding("natives"), v8.takeCoverage())');
+run('\\-42', '-p');
 run('Promise.resolve().then(() => 1)', '-p');
 
 console.log(spawnSync(process.execPath, ['--v8-options']).status, Intl.Collator('generic').compare('a', 'B'));
@@ -43,6 +44,7 @@ show(() => [process.hrtime(process.hrtime())[0], typeof process.hrtime.bigint(),
 // 1 "" Error: Cannot find module 'fixtures/main'
 // 0 "wrapped\n\n" undefined
 // 0 "true undefined\n" undefined
+// 0 "-42\n" undefined
 // 0 "Promise { 1 }\n" undefined
 // 0 -1
 // [ '1', true, false ]

@@ -22,7 +22,7 @@ const lines = [
 })();
 
 function complete() {
-  for (const line of ['given.al', 'x = given["also"].d', 'given.risky.', 'twi', 'twice().', '"s".toUp', '.sa', 'require("node:pat']) {
+  for (const line of ['given.al', 'x = given["also"].d', 'given.risky.', 'given?.also?.d', 'given[n++].', 'twi', 'twice().', '"s".toUp', '.sa', 'require("node:pat']) {
     server.complete(line, (_, result) => console.log(JSON.stringify(result)));
   }
   server.on('exit', () => console.log('exit'));
@@ -107,6 +107,8 @@ function complete() {
 // [["given.alpha","given.also"],"given.al"]
 // [["given[\"also\"].deep"],"given[\"also\"].d"]
 // [[],"given.risky."]
+// [["given?.also?.deep"],"given?.also?.d"]
+// [[],null]
 // [["twice"],"twi"]
 // [[],null]
 // [["\"s\".toUpperCase"],"\"s\".toUp"]

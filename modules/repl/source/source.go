@@ -35,6 +35,11 @@ func scan(code string) (tokens []token, open int) {
 		if next.Kind == syntax.EOF {
 			return tokens, depth
 		}
+		// The scanner gives an operator a character at a time.
+		if last := len(tokens) - 1; last >= 0 && tokens[last].End() == next.Start && slices.Contains([]string{"?.", "++", "--"}, tokens[last].Text+next.Text) {
+			tokens[last].Text += next.Text
+			continue
+		}
 		tokens = append(tokens, token{next, depth})
 	}
 }
