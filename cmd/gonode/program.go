@@ -1,11 +1,11 @@
 package main
 
 import (
-	"strings"
 	"io"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"golang.org/x/term"

@@ -105,7 +105,7 @@ func (m *Module) claim(thrown js.Value) bool {
 
 func (m *Module) report(domain *js.Object, err js.Value, key string, detail js.Value) {
 	if o := js.AsObject(err); o != nil {
-		m.rt.Try(func() { // the error may be frozen
+		_ = m.rt.Try(func() { // the error may be frozen
 			js.Define(o, "domain", domain, js.Hidden)
 			js.Put(o, "domainThrown", js.False)
 			js.Put(o, key, detail)

@@ -167,7 +167,7 @@ func (s *server) showError(thrown js.Value) {
 func (s *server) describeUncaught(thrown js.Value) string {
 	isError := inspect.IsError(s.rt.JS(), thrown)
 	if err := js.AsObject(thrown); isError {
-		s.rt.Try(func() { // an error may be frozen, or have any getter
+		_ = s.rt.Try(func() { // an error may be frozen, or have any getter
 			if stack := js.Get(err, "stack"); js.IsString(stack) {
 				js.Set(err, "stack", js.Str(trimStack(js.ToString(stack), js.Get(err, "name").String() == "SyntaxError")))
 			}

@@ -43,7 +43,7 @@ func (m *module) pack(v js.Value, depth int) js.Value {
 		return v
 	}
 	hidden, shown := rt.NewObject(), rt.NewObject()
-	rt.Try(func() { // a getter may throw
+	_ = rt.Try(func() { // a getter may throw
 		for _, name := range []string{"stack", "message", "name", "cause"} {
 			if js.Has(err, name) {
 				js.Put(hidden, name, m.pack(js.Get(err, name), depth+1))

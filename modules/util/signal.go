@@ -50,7 +50,7 @@ func (p *portableSignal) Transfer() (runtime.Revive, func()) {
 	)
 	send := func() {
 		var serialised []byte
-		p.rt.Try(func() {
+		_ = p.rt.Try(func() {
 			serialised, _ = js.Bytes(p.rt.Invoke(p.rt.Require("v8"), "serialize", js.Get(p.signal, "reason")))
 		})
 		mutex.Lock()

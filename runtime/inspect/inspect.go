@@ -110,7 +110,7 @@ func attempt[K js.AnyKey](p *printer, o *js.Object, key K) js.Value {
 		}
 	}
 	v := js.Undefined
-	p.r.Try(func() { v = js.Get(o, key) })
+	_ = p.r.Try(func() { v = js.Get(o, key) })
 	return v
 }
 

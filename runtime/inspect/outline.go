@@ -49,7 +49,7 @@ func (p *printer) className(o *js.Object, level int) (name string, orphan bool) 
 		own, _ := js.Own(holder, "constructor")
 		if constructor := js.AsObject(own.Value); constructor != nil && js.IsFunction(constructor) {
 			instance := false
-			p.r.Try(func() { instance = p.r.InstanceOf(o, constructor) })
+			_ = p.r.Try(func() { instance = p.r.InstanceOf(o, constructor) })
 			if name := plainText(js.Get(constructor, "name")); instance && name != "" {
 				return name, false
 			}
