@@ -3,10 +3,12 @@
 NODE ?= node
 ONLY ?=
 PREFIX ?= $(HOME)/.local
+FUZZTIME ?= 5m
+GORELEASER ?= goreleaser
 
 export CGO_ENABLED = 0
 
-.PHONY: build install test race scripts record oracle compat sweep lint
+.PHONY: bench build compat dist fuzz install lint oracle race record scripts sweep test
 
 build:
 	go build -trimpath -ldflags '-s -w' -o bin/gonode ./cmd/gonode
@@ -14,6 +16,10 @@ build:
 install: build
 	install -d '$(PREFIX)/bin'
 	install bin/gonode '$(PREFIX)/bin/gonode'
+
+# Writes archives, .deb packages and their checksums into dist.
+dist: build
+	GONODE_VERSION=$$(bin/gonode -p process.versions.gonode) $(GORELEASER) release --snapshot --clean
 
 test:
 	go test ./...
@@ -37,6 +43,13 @@ oracle:
 compat:
 	go test ./cmd/gonode -count=1 -run TestCompatibility -record $(if $(filter command line,$(origin NODE)),-node '$(NODE)')
 
+# Runs each fuzz target for FUZZTIME.
+fuzz:
+	@git grep -E -o '^func Fuzz\w*$(ONLY)\w*' -- '*_test.go' | while IFS=': ' read -r file _ target; do \
+		echo "$$target in $$(dirname $$file)"; \
+		go test "./$$(dirname $$file)" -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) </dev/null || exit; \
+	done
+
 # Gives every export of every module many more hostile calls than "make test" does.
 sweep:
 	go test ./cmd/gonode -count=1 -timeout 30m -run TestSweep -sweep-calls 60 -sweep-seed $(or $(SEED),2)
@@ -44,3 +57,8 @@ sweep:
 lint:
 	go vet ./...
 	golangci-lint run
+	tsc -p loop/trace/page
+
+# Times the scripts under bench beside Node, and beside Bun and Deno if they are installed.
+bench: build
+	go run ./bench -node '$(NODE)' -only '$(ONLY)' $(BENCHFLAGS)

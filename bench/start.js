@@ -1,0 +1,2 @@
+// Starting, printing one line and ending.
+console.log('started');
