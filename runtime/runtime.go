@@ -9,6 +9,7 @@ import (
 	"io"
 	goruntime "runtime"
 	"sync/atomic"
+	"time"
 
 	"github.com/gonode/gonode/loop"
 	"github.com/gonode/gonode/loop/trace"
@@ -44,6 +45,8 @@ type Options struct {
 	// OwnsProcess lets scripts change what the whole process shares, such as its signals, title,
 	// umask and user. It is true only for the main thread of the command line.
 	OwnsProcess bool
+	// TimeOrigin is what performance.now counts from. Unless it is set, that is when the runtime is made.
+	TimeOrigin time.Time
 	// ThreadID is 0, except in a worker.
 	ThreadID int
 	// Bundle, if set, holds files that are loaded as if they were on the disk.
@@ -120,6 +123,9 @@ func New(options Options) *Runtime {
 	rt := &Runtime{
 		Realm: bind.NewRealm(), Options: options, Loop: loop.New(options.Pool),
 		ExitCode: js.Undefined, exports: map[string]js.Value{},
+	}
+	if rt.TimeOrigin.IsZero() {
+		rt.TimeOrigin = rt.Loop.Started()
 	}
 	rt.Stdout.open(rt, options.Stdout)
 	rt.Stderr.open(rt, options.Stderr)

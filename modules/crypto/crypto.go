@@ -83,25 +83,25 @@ func (m *module) now(t task) js.Value {
 
 // later runs a task on the pool, and gives done either an error or a result. kind is Node's name for
 // the request.
-func (m *module) later(kind string, t task, done func(failure, result js.Value)) {
+func (m *module) later(kind string, t task, done func(failure js.Value, result func() js.Value)) {
 	var result func() js.Value
 	var err error
 	m.Work(kind, func() { result, err = t() }, func() {
 		if err != nil {
 			done(m.errorOf(err), nil)
 		} else {
-			done(nil, result())
+			done(nil, result)
 		}
 	})
 }
 
 func (m *module) callBack(kind string, t task, callback js.Value) js.Value {
 	m.CheckFunction(callback, "callback")
-	m.later(kind, t, func(failure, result js.Value) {
+	m.later(kind, t, func(failure js.Value, result func() js.Value) {
 		if failure != nil {
 			m.Call(callback, js.Undefined, failure)
 		} else {
-			m.Call(callback, js.Undefined, js.Null, result)
+			m.Call(callback, js.Undefined, js.Null, result())
 		}
 	})
 	return js.Undefined

@@ -58,7 +58,9 @@ func (m *module) readGroup(c js.Call) *classic {
 	bits := int(given.ToInteger())
 	if !js.IsNumber(given) {
 		dh.prime = new(big.Int).SetBytes(m.view(given, "prime", encoding))
-		bits = max(dh.prime.BitLen(), min(dh.prime.BitLen()-2, 1)*leastModulus) // a short prime may be held, but not made
+		if bits = dh.prime.BitLen(); bits > 1 {
+			bits = max(bits, leastModulus) // a short prime may be held, but not made
+		}
 	}
 	if bits < leastModulus {
 		m.check(ossl.New("ERR_OSSL_DH_MODULUS_TOO_SMALL", "error:0280007E:Diffie-Hellman routines::modulus too small"))

@@ -127,6 +127,9 @@ func (m *module) hashOnce(c js.Call) js.Value {
 	if _, known := bind.ParseEncoding(m.CheckString(encoding, "outputEncoding")); !known && encoding.String() != "buffer" {
 		panic(m.InvalidArgValue("outputEncoding", encoding, "is invalid"))
 	}
+	if fixed := findDigest(name); fixed != 0 && js.IsNumber(length) && m.CheckUint32(length, "outputLength") != fixed.Size() {
+		m.Throwf("Error", "Output length %s is invalid for %s, which does not support XOF", length, name)
+	}
 	h := m.newDigest(name, length)
 	if h == nil {
 		m.Throwf("Error", "Digest method %s is not supported", name)

@@ -23,7 +23,9 @@ func (m *module) readKey(v js.Value, private bool) keys.Key {
 	if !private {
 		return key.Public()
 	}
-	m.requireKind(&material{key: key}, "private")
+	if !key.IsPrivate() {
+		m.check(keys.ErrUndecodable)
+	}
 	return key
 }
 

@@ -70,7 +70,7 @@ func (m *module) readScheme(v js.Value, private bool, digest crypto.Hash) scheme
 		s.Context = m.binary(context, "options.context")
 	}
 	s.key = m.readKey(v, private).(keys.Signer) // every kind of key has the methods, if only to refuse
-	if _, isRSA := s.key.(*keys.RSA); isRSA && padding != keys.PaddingPKCS1 && !s.PSS {
+	if _, isRSA := s.key.(*keys.RSA); isRSA && !s.PSS && (padding != keys.PaddingPKCS1 || s.key.Type() == "rsa-pss" && js.Get(options, "padding") != js.Undefined) {
 		m.check(keys.ErrPadding)
 	}
 	return s

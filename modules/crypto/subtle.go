@@ -57,7 +57,7 @@ func (m *module) subtle() *js.Object {
 		method("getPublicKey", 2, func(c js.Call) js.Value {
 			k, usages := *m.checkCryptoKey(c.Argument(0)), m.usagesOf(c.Argument(1))
 			if k.material.kind() != "private" {
-				panic(m.dom("InvalidAccess", "key must be a private key"))
+				panic(m.dom(map[string]string{"public": "InvalidAccess", "secret": "NotSupported"}[k.material.kind()], "key must be a private key"))
 			}
 			m.checkUsages(parameters{webAlgorithm: k.algorithm}, usages, k.algorithm.usagesFor("public"))
 			k.material, k.extractable, k.usages = &material{key: k.material.key.Public()}, true, usages
@@ -78,16 +78,17 @@ func (m *module) source(v js.Value) []byte {
 // operate runs a task on the pool, and hides why it failed, as the standard asks. then may be nil.
 func (m *module) operate(t task, then func(js.Value) js.Value) js.Value {
 	outcome := m.NewPromise()
-	m.later("SubtleCryptoRequest", t, func(cause, result js.Value) {
+	m.later("SubtleCryptoRequest", t, func(cause js.Value, result func() js.Value) {
 		outcome.Attempt(func() {
 			if cause != nil {
 				failure := m.dom("Operation", errOperation.Error())
 				js.Define(failure, "cause", cause, js.Hidden)
 				panic(failure)
 			} else if then != nil {
-				result = then(result)
+				outcome.Resolve(then(result()))
+			} else {
+				outcome.Resolve(result())
 			}
-			outcome.Resolve(result)
 		})
 	})
 	return outcome.Promise
@@ -265,7 +266,7 @@ func (m *module) webAgree(p parameters, ours keys.Agreer, length js.Value) task 
 		if all || err != nil {
 			return m.arrayBuffer(secret, err)
 		} else if bits > 8*len(secret) {
-			return nil, errors.New("derived bit length is too small")
+			return func() js.Value { panic(m.dom("Operation", "derived bit length is too small")) }, nil
 		}
 		if secret = secret[:(bits+7)/8]; bits%8 != 0 {
 			secret[len(secret)-1] &^= 0xFF >> (bits % 8)

@@ -172,6 +172,8 @@ func (m *module) usable(v js.Value, p parameters, usage string) *cryptoKey {
 	switch {
 	case k.algorithm != p.webAlgorithm:
 		panic(m.dom("InvalidAccess", "Key algorithm mismatch"))
+	case !slices.Contains(k.usages, usage) && strings.HasPrefix(usage, "derive"):
+		panic(m.dom("InvalidAccess", "baseKey does not have "+usage+" usage"))
 	case !slices.Contains(k.usages, usage):
 		panic(m.dom("InvalidAccess", "Unable to use this key to "+usage))
 	}

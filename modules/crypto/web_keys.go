@@ -108,6 +108,8 @@ func (m *module) adopt(k *material, p parameters, extractable bool, usages []str
 		panic(m.dom("Data", "Invalid key type"))
 	case isEC && ec.Curve != m.webCurve(p):
 		panic(m.dom("Data", "Named curve mismatch"))
+	case p.name == "HMAC" && length.StrictEquals(js.Int(0)):
+		panic(m.dom("Data", "HmacImportParams.length cannot be 0"))
 	case p.name == "HMAC" && bits == 0:
 		panic(m.dom("Data", "Zero-length key is not supported"))
 	case p.isAES() && !isAESLength(bits), p.name == "ChaCha20-Poly1305" && bits != 256, p.name == "HMAC" && length != js.Undefined && int(length.ToInteger()) != bits:
@@ -203,7 +205,8 @@ func (m *module) importJWK(jwk *js.Object, p parameters, extractable bool, usage
 		curve = m.webCurve(p).WebName
 		algorithms = append(algorithms, "ES"+strings.Replace(curve[len("P-"):], "521", "512", 1))
 	}
-	require(keyType == "oct" || keyType == "RSA" || js.Get(jwk, "crv").String() == curve, `JWK "crv" Parameter and algorithm name mismatch`)
+	require(keyType != "EC" || js.Get(jwk, "crv").String() == curve, `JWK "crv" does not match the requested algorithm`)
+	require(keyType != "OKP" || js.Get(jwk, "crv").String() == curve, `JWK "crv" Parameter and algorithm name mismatch`)
 
 	k := &material{}
 	require(m.Try(func() {

@@ -13,7 +13,7 @@ import (
 
 func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
 
-func now(rt *runtime.Runtime) float64 { return milliseconds(rt.Loop.Elapsed()) }
+func now(rt *runtime.Runtime) float64 { return milliseconds(time.Since(rt.TimeOrigin)) }
 
 // Exports returns the exports of node:perf_hooks. Most programs want only performance.now, so the
 // timeline and the histograms wait to be used.
@@ -24,7 +24,7 @@ func Exports(rt *runtime.Runtime) js.Value {
 	web.InitTarget(performance)
 	web.DefineHandler(class, "resourcetimingbufferfull")
 	class.Method("now", 0, func(js.Call) js.Value { return js.Num(now(rt)) })
-	class.Getter("timeOrigin", func(js.Call) js.Value { return js.Num(float64(rt.Loop.Started().UnixMicro()) / 1e3) })
+	class.Getter("timeOrigin", func(js.Call) js.Value { return js.Num(float64(rt.TimeOrigin.UnixMicro()) / 1e3) })
 	class.With(js.Hidden).Lazy("nodeTiming", func() js.Value { return timelineOf(rt).nodeTiming() })
 	class.With(js.Hidden).Method("eventLoopUtilization", 2, func(c js.Call) js.Value { return Utilization(rt, rt.Loop.Usage(), c) })
 	class.Method("toJSON", 0, func(js.Call) js.Value {
@@ -91,7 +91,7 @@ func (t *timeline) nodeTiming() js.Value {
 	}
 	timing.Getter("loopStart", func(js.Call) js.Value {
 		if began := rt.Loop.Usage().Began; began != 0 {
-			return js.Num(milliseconds(began))
+			return js.Num(milliseconds(rt.Loop.Started().Add(began).Sub(rt.TimeOrigin)))
 		}
 		return js.Int(-1)
 	})

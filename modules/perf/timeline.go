@@ -4,6 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gonode/gonode/modules/events"
+	"github.com/gonode/gonode/modules/timers"
 	"github.com/gonode/gonode/runtime"
 	"github.com/gonode/gonode/runtime/bind"
 	js "github.com/gonode/gonode/runtime/engine"
@@ -15,7 +17,7 @@ type timeline struct {
 	entry, mark, measure, resource, nodeEntry *bind.Class
 	observer, entryList                       *bind.Class
 
-	entries                 []*entry
+	entries, overflow       []*entry
 	markTimes               map[string]float64
 	resources, maxResources int
 	observers, waiting      []*observer
@@ -69,13 +71,27 @@ func defineQueries(rt *runtime.Runtime, class *bind.Class, entriesOf func(this j
 func (t *timeline) add(e *entry) js.Value {
 	t.announce(e)
 	if e.kind == "resource" {
-		if t.resources >= t.maxResources {
+		if t.resources >= t.maxResources || t.overflow != nil {
+			if t.overflow = append(t.overflow, e); len(t.overflow) == 1 {
+				timers.Of(t.rt).SetImmediate(t.offerOverflow)
+			}
 			return e.object
 		}
 		t.resources++
 	}
 	t.entries = append(t.entries, e)
 	return e.object
+}
+
+// offerOverflow asks the script to make room, for as long as it does, and drops what is left.
+func (t *timeline) offerOverflow() {
+	performance, web := js.AsObject(js.Get(t.rt.Require("perf_hooks"), "performance")), events.WebOf(t.rt)
+	for room := 1; room > 0 && len(t.overflow) > 0; {
+		t.rt.Invoke(performance, "dispatchEvent", web.NewEvent(web.Event, "resourcetimingbufferfull"))
+		room = min(max(t.maxResources-t.resources, 0), len(t.overflow))
+		t.entries, t.overflow, t.resources = append(t.entries, t.overflow[:room]...), t.overflow[room:], t.resources+room
+	}
+	t.overflow = nil
 }
 
 func (t *timeline) clear(kind string, name js.Value) js.Value {

@@ -64,24 +64,18 @@ func serializerClasses(rt *runtime.Runtime) (base, standard *js.Object) {
 			js.Attach(this, s)
 		}})
 	}
-	action := func(class *bind.Class, name string, f func(*serializer, js.Call)) {
-		bind.MethodsOf[*serializer](class.Props, "Serializer").Method(name, 0, func(s *serializer, c js.Call) js.Value {
-			f(s, c)
-			return js.Undefined
-		})
-	}
 	class := newClass("Serializer", nil)
 	class.Value("_getDataCloneError", rt.Intrinsic("Error"))
-	action(class, "writeHeader", func(s *serializer, _ js.Call) { s.Header() })
-	action(class, "writeUint32", func(s *serializer, c js.Call) { s.Uint(uint64(js.ToUint32(c.Argument(0)))) })
-	action(class, "writeUint64", func(s *serializer, c js.Call) {
+	m := bind.MethodsOf[*serializer](class.Props, "Serializer")
+	m.Void("writeHeader", 0, func(s *serializer, _ js.Call) { s.Header() })
+	m.Void("writeUint32", 0, func(s *serializer, c js.Call) { s.Uint(uint64(js.ToUint32(c.Argument(0)))) })
+	m.Void("writeUint64", 0, func(s *serializer, c js.Call) {
 		s.Uint(uint64(js.ToUint32(c.Argument(0)))<<32 | uint64(js.ToUint32(c.Argument(1))))
 	})
-	action(class, "writeDouble", func(s *serializer, c js.Call) { s.Double(js.ToNumber(c.Argument(0))) })
-	action(class, "writeRawBytes", func(s *serializer, c js.Call) { s.Out = append(s.Out, viewBytes(rt, c.Argument(0), "source")...) })
-	action(class, "transferArrayBuffer", func(s *serializer, c js.Call) { s.Transfer(transferArgs(rt, c)) })
-	action(class, "_setTreatArrayBufferViewsAsHostObjects", func(s *serializer, c js.Call) { s.claimViews = c.Argument(0).ToBoolean() })
-	m := bind.MethodsOf[*serializer](class.Props, "Serializer")
+	m.Void("writeDouble", 0, func(s *serializer, c js.Call) { s.Double(js.ToNumber(c.Argument(0))) })
+	m.Void("writeRawBytes", 0, func(s *serializer, c js.Call) { s.Out = append(s.Out, viewBytes(rt, c.Argument(0), "source")...) })
+	m.Void("transferArrayBuffer", 0, func(s *serializer, c js.Call) { s.Transfer(transferArgs(rt, c)) })
+	m.Void("_setTreatArrayBufferViewsAsHostObjects", 0, func(s *serializer, c js.Call) { s.claimViews = c.Argument(0).ToBoolean() })
 	m.Method("writeValue", 0, func(s *serializer, c js.Call) js.Value {
 		s.Value(c.Argument(0))
 		return js.True
@@ -91,7 +85,7 @@ func serializerClasses(rt *runtime.Runtime) (base, standard *js.Object) {
 		return rt.NewBuffer(s.Out)
 	})
 	subclass := newClass("DefaultSerializer", class.Constructor)
-	action(subclass, "_writeHostObject", (*serializer).writeView)
+	bind.MethodsOf[*serializer](subclass.Props, "Serializer").Void("_writeHostObject", 1, (*serializer).writeView)
 	return class.Constructor, subclass.Constructor
 }
 

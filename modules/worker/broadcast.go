@@ -73,6 +73,9 @@ func (m *messaging) broadcastClass() js.Value {
 		})
 	}
 	methods.SymbolMethod(inspect.Custom(rt.JS()), 2, func(b *broadcastChannel, c js.Call) js.Value {
+		if c.Argument(0).ToFloat() < 0 {
+			return js.Str("BroadcastChannel")
+		}
 		return inspect.Labelled(rt.JS(), c, "BroadcastChannel", rt.Record(js.NewShape("name", "active"), js.Str(b.name), js.Bool(!b.Closed())))
 	})
 	return class.Constructor

@@ -93,15 +93,23 @@ func (box *mailbox) take(wanted bool) (message *clone.Message, ended bool) {
 	return message, false
 }
 
-// close leaves the channel, and frees what its unread messages hold.
-func (box *mailbox) close() {
+// leave keeps the mail that has come, and takes no more.
+func (box *mailbox) leave() {
 	c := box.channel
 	c.mu.Lock()
+	defer c.mu.Unlock()
 	if at := slices.Index(c.members, box); at >= 0 {
 		if c.members = slices.Delete(c.members, at, at+1); !c.broadcast {
 			box.sendLocked(nil)
 		}
 	}
+}
+
+// close leaves the channel, and frees what its unread messages hold.
+func (box *mailbox) close() {
+	box.leave()
+	c := box.channel
+	c.mu.Lock()
 	unread := box.queue
 	box.queue, box.wake = nil, nil
 	c.mu.Unlock()

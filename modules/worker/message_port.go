@@ -29,7 +29,7 @@ func messagingOf(rt *runtime.Runtime) *messaging {
 type messagePort struct{ *port }
 
 func (p *messagePort) CheckTransfer() {
-	if p.box == nil {
+	if p.box == nil || p.leaving {
 		panic(p.rt.DOMException("MessagePort in transfer list is already detached", "DataCloneError"))
 	}
 }
@@ -78,25 +78,19 @@ func (m *messaging) definePort() {
 	m.web.DefineHandler(m.port, "message")
 	m.web.DefineHandler(m.port, "messageerror")
 	methods := bind.MethodsOf[*messagePort](m.port.Props, "MessagePort")
-	action := func(name string, f func(*messagePort, js.Call)) {
-		methods.Method(name, 0, func(p *messagePort, c js.Call) js.Value {
-			f(p, c)
-			return js.Undefined
-		})
-	}
 	methods.Method("postMessage", 0, (*messagePort).post)
 	methods.Method("hasRef", 0, func(p *messagePort, _ js.Call) js.Value { return js.Bool(p.KeepsAlive()) })
-	action("ref", func(p *messagePort, _ js.Call) { p.SetRef(true) })
-	action("unref", func(p *messagePort, _ js.Call) { p.SetRef(false) })
-	action("start", func(p *messagePort, _ js.Call) {
+	methods.Void("ref", 0, func(p *messagePort, _ js.Call) { p.SetRef(true) })
+	methods.Void("unref", 0, func(p *messagePort, _ js.Call) { p.SetRef(false) })
+	methods.Void("start", 0, func(p *messagePort, _ js.Call) {
 		p.started = true
 		p.expect()
 	})
-	action("close", func(p *messagePort, c js.Call) {
+	methods.Void("close", 0, func(p *messagePort, c js.Call) {
 		if js.IsFunction(c.Argument(0)) {
 			rt.Invoke(js.AsObject(c.This), "once", js.Str("close"), c.Argument(0))
 		}
-		p.close()
+		p.closeAfterTurn()
 	})
 	m.port.SymbolMethod(inspect.Custom(rt.JS()), 0, func(c js.Call) js.Value {
 		p := js.State[*messagePort](c.This)

@@ -15,10 +15,10 @@ const leastTurn = 1000
 // A port is a mailbox as a handle of one loop. It is unreferenced until someone listens.
 type port struct {
 	loop.Handle
-	rt      *runtime.Runtime
-	box     *mailbox // nil once the port is closed or transferred
-	cause   runtime.Cause
-	started bool
+	rt                       *runtime.Runtime
+	box                      *mailbox // nil once the port is closed or transferred
+	cause                    runtime.Cause
+	started, inTurn, leaving bool
 	// receive is given each "message" or "messageerror". closed may be nil.
 	receive func(kind string, data js.Value, moved []js.Value)
 	closed  func()
@@ -58,12 +58,24 @@ func (p *port) turn() {
 	if p.box == nil {
 		return
 	}
-	for range max(p.box.look(), leastTurn) {
-		if !p.deliverNext(p.started) {
-			return
-		}
+	left := max(p.box.look(), leastTurn)
+	for p.inTurn = true; left > 0 && p.deliverNext(p.started); {
+		left--
 	}
-	p.expect()
+	if p.inTurn = false; p.leaving {
+		p.close()
+	} else if left == 0 {
+		p.expect()
+	}
+}
+
+// closeAfterTurn is close, but a port that is delivering still delivers what has come.
+func (p *port) closeAfterTurn() {
+	if p.leaving = p.inTurn && p.box != nil; p.leaving {
+		p.box.leave()
+	} else {
+		p.close()
+	}
 }
 
 func (p *port) deliverNext(wanted bool) bool {

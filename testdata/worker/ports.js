@@ -13,6 +13,11 @@ const { once } = require('events');
   await once(port1, 'close');
   console.log('closed', port1.hasRef());
 
+  const pair = new MessageChannel();
+  pair.port1.on('message', (word) => { console.log(word); pair.port1.close(); });
+  for (const word of ['already', 'sent']) pair.port2.postMessage(word);
+  await once(pair.port1, 'close');
+
   const ours = new BroadcastChannel('news');
   new Worker(`const theirs = new BroadcastChannel('news'); theirs.postMessage('hello'); theirs.close()`, { eval: true });
   const [event] = await once(ours, 'message');
@@ -25,4 +30,6 @@ const { once } = require('events');
 // message 20 [] true
 // message 30 [] true
 // closed false
+// already
+// sent
 // hello news

@@ -33,7 +33,7 @@ func GenerateDSA(bits, divisorBits int) (Key, error) {
 func newDSA(p dsa.Parameters, number *big.Int, private bool) (Key, error) {
 	for _, n := range []*big.Int{p.P, p.Q, p.G, number} {
 		if n == nil || n.Sign() <= 0 || n.BitLen() > primes.MaxBits {
-			return nil, errUndecodable
+			return nil, ErrUndecodable
 		}
 	}
 	k := &DSA{}

@@ -66,7 +66,7 @@ func parseEC(parameters, data []byte, private bool) (key *EC, err error) {
 	var inner sec1
 	if private {
 		if inner, _ = unmarshal[sec1](data); inner.Secret == nil {
-			return nil, errUndecodable
+			return nil, ErrUndecodable
 		} else if oid == nil {
 			oid = inner.Curve
 		}
@@ -80,7 +80,7 @@ func parseEC(parameters, data []byte, private bool) (key *EC, err error) {
 		key, err = c.PublicKey(data)
 	}
 	if err != nil {
-		return nil, errUndecodable
+		return nil, ErrUndecodable
 	}
 	return key, nil
 }

@@ -55,7 +55,8 @@ type Agreer interface {
 }
 
 var (
-	errUndecodable  = ossl.Error{Class: "Error", Code: "ERR_OSSL_UNSUPPORTED", Message: "error:1E08010C:DECODER routines::unsupported"}
+	// ErrUndecodable is for bytes that are not a key of the kind asked for.
+	ErrUndecodable  = ossl.Error{Class: "Error", Code: "ERR_OSSL_UNSUPPORTED", Message: "error:1E08010C:DECODER routines::unsupported"}
 	errNoPassphrase = ossl.Error{Class: "TypeError", Code: "ERR_MISSING_PASSPHRASE", Message: "Passphrase required for encrypted key"}
 	errInterrupted  = ossl.Error{Class: "Error", Code: "ERR_OSSL_CRYPTO_INTERRUPTED_OR_CANCELLED", Message: "error:07880109:common libcrypto routines::interrupted or cancelled"}
 	// ErrWrongKind is for an operation that a kind of key does not have.
@@ -158,7 +159,7 @@ func ParseDER(der []byte, structure string, passphrase []byte) (Key, error) {
 			return ParseDER(cert.RawSubjectPublicKeyInfo, "spki", nil)
 		}
 	}
-	return nil, errUndecodable
+	return nil, ErrUndecodable
 }
 
 // labels pairs each PEM label with its structure.
@@ -198,7 +199,7 @@ func parsePEM(text, passphrase []byte, onlyPrivate bool) (Key, error) {
 			return ParseDER(block.Bytes, l.structure, passphrase)
 		}
 	}
-	return nil, errUndecodable
+	return nil, ErrUndecodable
 }
 
 // An Encoding says how to write a key.

@@ -46,7 +46,7 @@ type Octets struct {
 // PublicKey takes a key's bytes.
 func (kind *OctetKind) PublicKey(data []byte) (Key, error) {
 	if len(data) != kind.size {
-		return nil, errUndecodable
+		return nil, ErrUndecodable
 	}
 	return &Octets{Kind: kind, Point: bytes.Clone(data)}, nil
 }
@@ -56,7 +56,7 @@ func (kind *OctetKind) Generate() (Key, error) { return kind.privateKey(Random(k
 
 func (kind *OctetKind) privateKey(secret []byte) (Key, error) {
 	if len(secret) != kind.size {
-		return nil, errUndecodable
+		return nil, ErrUndecodable
 	}
 	k := &Octets{Kind: kind, Secret: bytes.Clone(secret)}
 	switch kind.Name {
@@ -89,7 +89,7 @@ func parseOctets(oid string, data []byte, private bool) (Key, error) {
 func octetsFromJWK(j JWK) (Key, error) {
 	kind := FindOctetKind(j.Curve)
 	if kind == nil {
-		return nil, errUndecodable
+		return nil, ErrUndecodable
 	}
 	public, err := kind.PublicKey(j.get("x"))
 	if err != nil || j.get("d") == nil {

@@ -82,7 +82,7 @@ func parseRSA(id pkix.AlgorithmIdentifier, der []byte, private bool) (_ Key, err
 		key.PublicKey = &key.Private.PublicKey
 	}
 	if err != nil {
-		return nil, errUndecodable
+		return nil, ErrUndecodable
 	}
 	return key, nil
 }
