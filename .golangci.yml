@@ -4,6 +4,9 @@ linters:
   default: standard
   enable: [copyloopvar, depguard, errorlint, importas, intrange, nolintlint, revive, unconvert, usestdlibvars, wastedassign]
   settings:
+    errcheck:
+      # Try returns what a script threw, and some callers use it only to contain that.
+      exclude-functions: ["(*github.com/gonode/gonode/runtime/engine.Realm).Try"]
     govet:
       disable: [inline]
     importas:

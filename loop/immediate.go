@@ -52,8 +52,8 @@ func (i *Immediate) SetRef(ref bool) {
 	i.unref = !ref
 }
 
-// ExtendCheck, called by the last immediate of a check phase, makes that phase also run the
-// immediates queued since it began. Node does this when that last callback throws.
+// ExtendCheck makes a check phase, from its last immediate, also run the immediates queued
+// since it began. Node does this when that last callback throws.
 func (l *Loop) ExtendCheck() { l.immediates.extend = true }
 
 func (l *Loop) runImmediates() {

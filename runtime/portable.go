@@ -21,5 +21,5 @@ type Transferable interface {
 	Transfer() (revive Revive, discard func())
 }
 
-// Uncloneable, attached to an object, makes structured cloning refuse it.
+// Uncloneable is attached to an object that structured cloning must refuse.
 type Uncloneable bool

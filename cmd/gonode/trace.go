@@ -66,7 +66,7 @@ func (t *tracing) run(rt *runtime.Runtime, start func()) int {
 		code = fail(max(code, runtime.ExitFailure), fmt.Errorf("cannot write the trace: %w", err))
 	} else {
 		_ = recorded.WriteFindings(&rt.Stderr, coloured)
-		fmt.Fprintln(&rt.Stderr, "\nThe trace is in", t.file.Name())
+		rt.Stderr.WriteNow([]byte("\nThe trace is in " + t.file.Name() + "\n"))
 	}
 	if sig != 0 {
 		runtime.DieBy(sig)

@@ -18,6 +18,8 @@ import (
 const (
 	// garbageFloor is the least garbage that is worth a collection. Scripts make it fast.
 	garbageFloor = 32 << 20
+	// Up to garbageCeiling, garbage may be twice the live heap, since marking goja's objects is slow.
+	garbageCeiling = 512 << 20
 	// goFloor is Go's own, which it scales by the collector's percentage.
 	goFloor = 4 << 20
 )
@@ -43,7 +45,8 @@ func tuneCollector(mebibytes string) {
 }
 
 func setGarbageFloor(live uint64) bool {
-	debug.SetGCPercent(int(max(100, 100*garbageFloor/max(live, goFloor))))
+	garbage := min(max(garbageFloor, 2*live), max(live, garbageCeiling))
+	debug.SetGCPercent(int(100 * garbage / max(live, goFloor)))
 	return true
 }
 
