@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gonode/gonode/modules"
 	"github.com/gonode/gonode/runtime"
 	"github.com/gonode/gonode/runtime/loader/bundle"
 	"github.com/gonode/gonode/runtime/options"
@@ -22,11 +21,11 @@ func compile(self string, line *options.CommandLine) int {
 	if len(line.Args) > 0 {
 		return fail(runtime.ExitBadFlag, fmt.Errorf("--compile takes one script, but was also given %s", line.Args[0]))
 	}
-	var builtins []string
-	for _, builtin := range modules.All() {
-		builtins = append(builtins, builtin.Name)
+	var names []string
+	for _, builtin := range builtins() {
+		names = append(names, builtin.Name)
 	}
-	plan, err := bundle.NewPlan(script, dir, builtins)
+	plan, err := bundle.NewPlan(script, dir, names)
 	if err != nil {
 		return fail(runtime.ExitFailure, err)
 	}

@@ -14,6 +14,7 @@ import (
 )
 
 func main() {
+	initLate()
 	var code int
 	command := &cobra.Command{
 		Use: "gonode [options] [script | -e code | -] [arguments]",

@@ -10,12 +10,12 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/gonode/gonode/modules"
 	"github.com/gonode/gonode/modules/events"
 	"github.com/gonode/gonode/modules/repl"
 	"github.com/gonode/gonode/modules/test"
 	"github.com/gonode/gonode/runtime"
 	js "github.com/gonode/gonode/runtime/engine"
+	"github.com/gonode/gonode/runtime/late"
 	"github.com/gonode/gonode/runtime/loader"
 	"github.com/gonode/gonode/runtime/options"
 	"github.com/gonode/gonode/threadpool"
@@ -29,7 +29,7 @@ func runProgram(settings runtime.Options, line *options.CommandLine) int {
 	if hasScript(line) && !filepath.IsAbs(args[0]) {
 		args[0] = filepath.Join(dir.Get(), args[0])
 	}
-	settings.Builtins, settings.Dir, settings.Args, settings.Flags = modules.All(), dir, args, line.Flags
+	settings.Builtins, settings.Dir, settings.Args, settings.Flags = builtins(), dir, args, line.Flags
 	settings.Stdin, settings.Stdout, settings.Stderr = os.Stdin, os.Stdout, os.Stderr
 	settings.OwnsProcess, settings.OnThreads = true, threads.add
 	settings.Pool = threadpool.New(threadpool.Config{Size: settings.Env.PoolSize, Grew: func(int) { threads.add(1) }})
@@ -53,6 +53,7 @@ func start(rt *runtime.Runtime, l *loader.Loader, line *options.CommandLine) {
 	inputType := line.Get("input-type")
 	switch {
 	case line.Has("test"):
+		late.Modules()
 		test.Start(rt, line.Args)
 	case line.Has("check") && hasScript(line):
 		filename := l.ResolveMain(rt.Args[0])
@@ -65,6 +66,7 @@ func start(rt *runtime.Runtime, l *loader.Loader, line *options.CommandLine) {
 		if line.Has("eval") {
 			l.Eval("[eval]", line.Get("eval"), inputType)
 		}
+		late.Modules()
 		repl.Start(rt)
 	default:
 		name, code := "[eval]", line.Get("eval")

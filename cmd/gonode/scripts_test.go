@@ -24,6 +24,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/gonode/gonode/runtime/late"
 )
 
 var (
@@ -41,6 +43,8 @@ func TestMain(m *testing.M) {
 	if !slices.ContainsFunc(os.Args[1:], func(arg string) bool { return strings.HasPrefix(arg, "-test.") }) {
 		main()
 	}
+	initLate()
+	late.Compilers() // some tests run scripts in this process
 	m.Run()
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/gonode/gonode/modules/wasm/binary"
 	"github.com/gonode/gonode/runtime"
 	js "github.com/gonode/gonode/runtime/engine"
+	"github.com/gonode/gonode/runtime/late"
 )
 
 const features = api.CoreFeaturesV2 | experimental.CoreFeaturesTailCall | experimental.CoreFeaturesExtendedConst |
@@ -38,6 +39,7 @@ type store struct {
 
 // Exports returns the WebAssembly global.
 func Exports(rt *runtime.Runtime) js.Value {
+	late.Compilers()
 	s := &store{
 		Runtime: rt, classes: map[string]*js.Object{}, memories: map[api.Memory]*memory{}, signatures: map[binary.Signature]bool{},
 		functions: map[uint64]*js.Object{}, externs: []js.Value{js.Null}, handles: map[js.Value]uint64{js.Null: 0},

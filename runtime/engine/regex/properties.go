@@ -4,6 +4,8 @@ import (
 	"unicode/utf16"
 
 	"github.com/dlclark/regexp2/v2/syntax"
+
+	"github.com/gonode/gonode/runtime/late"
 )
 
 // property reads the "{Script=Greek}" of \p{Script=Greek}.
@@ -42,6 +44,7 @@ func (p *parser) property(negated bool) class {
 // propertySet takes a property's characters from regexp2, which goja links in any case and
 // which has the tables and aliases that Go's unicode package lacks.
 func propertySet(name string) charSet {
+	late.Compilers()
 	tree, err := syntax.Parse(`\p{`+name+`}`, syntax.ParseOptions{RegexOptions: syntax.ECMAScript | syntax.Unicode})
 	if err != nil {
 		return nil

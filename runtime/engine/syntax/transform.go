@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/gonode/gonode/runtime/late"
 )
 
 // transform has esbuild print src again as plain JavaScript, without types.
@@ -21,6 +23,7 @@ func transform(src string, options Options, name string) (*Text, error) {
 		settings.TsconfigRaw = `{"compilerOptions":{"verbatimModuleSyntax":true}}`
 		settings.Supported = map[string]bool{"decorators": false}
 	}
+	late.Compilers()
 	result := api.Transform(src, settings)
 	if len(result.Errors) == 0 {
 		return &Text{Original: src, Code: string(result.Code), transformMap: result.Map}, nil
