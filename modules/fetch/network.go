@@ -130,6 +130,7 @@ func (t *transfer) send() {
 			}
 		})
 		timer.SetRef(false)
+		t.events.Once(outgoing, "close", t.events.Listener(func(js.Call) { timer.Clear() }))
 	}
 	switch b := t.body; {
 	case b == nil:

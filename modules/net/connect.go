@@ -47,6 +47,9 @@ func (s *Socket) connect(c js.Call) {
 	if js.Get(options, "port") == js.Undefined && js.IsNullish(path) {
 		panic(rt.TypeError("ERR_MISSING_ARGS", `The "options" or "port" or "path" argument must be specified`))
 	}
+	if s.Destroyed && Flag(js.AsObject(js.Get(options, "signal")), "aborted") {
+		return // the signal has destroyed the socket, which connecting would undo
+	}
 	if s.R.EndEmitted {
 		js.Delete(s.Object, "write")
 	}

@@ -126,6 +126,7 @@ func (s *socket) wrap(duplex *js.Object) {
 }
 
 func (s *socket) open() {
+	s.Invoke("read", js.Int(0)) // even a paused socket must hear of the end
 	if s.BeginReading(); s.startWanted {
 		s.start()
 	}
