@@ -22,6 +22,8 @@ type Module struct {
 	poolUsed int
 	scratch  []byte
 
+	// showing holds the buffers whose properties are being inspected, which may lead back to them.
+	showing         []*js.Object
 	inspectMaxBytes float64
 	warned          bool
 }

@@ -216,7 +216,9 @@ func (m *Module) toJSON(c js.Call) js.Value {
 func (m *Module) inspect(c js.Call) js.Value {
 	rt, data, this := m.rt, m.this(c), js.AsObject(c.This)
 	text := inspect.HexBytes(data, int(min(m.inspectMaxBytes, float64(len(data)))))
-	if given := c.Argument(1); js.IsObject(given) {
+	if given := c.Argument(1); js.IsObject(given) && !slices.Contains(m.showing, this) {
+		m.showing = append(m.showing, this)
+		defer func() { m.showing = slices.Delete(m.showing, len(m.showing)-1, len(m.showing)) }()
 		options, extras := inspect.Defaults(rt.JS()).With(given), rt.Create(nil)
 		keys := append(js.NamedKeys(this, options.ShowHidden), js.SymbolKeys(this, options.ShowHidden)...)
 		for _, key := range keys {
