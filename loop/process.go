@@ -38,7 +38,7 @@ type Process struct {
 	claimed bool // the child is reaped, or a goroutine waits to reap it
 }
 
-// Spawn starts a child. When it ends, the handle closes, and exited runs in the poll phase.
+// Spawn starts a child. When it ends, the handle closes, and exited runs.
 func (l *Loop) Spawn(c *Command, exited func(syscall.WaitStatus)) (*Process, error) {
 	pid, err := c.start()
 	if err != nil {
@@ -54,7 +54,17 @@ func (l *Loop) Spawn(c *Command, exited func(syscall.WaitStatus)) (*Process, err
 			exited(status)
 		}
 	}
-	p.watcher.Init(l, p.exit, func(Events) { finish(reap(pid)) })
+	report := func() {
+		if !p.claimed && !p.Closed() {
+			finish(reap(pid))
+		}
+	}
+	// Programs expect a child's last output, and the end of its pipes, before its exit. Those may take
+	// this poll and one more to read, so the exit is reported after both.
+	p.watcher.Init(l, p.exit, func(Events) {
+		p.watcher.Stop()
+		l.Defer(func() { l.Post(func() { l.Defer(report) }) })
+	})
 	if p.exit < 0 || p.watcher.Want(Readable) != nil {
 		// With no descriptor to be had, a thread must do the waiting.
 		p.claimed = true
