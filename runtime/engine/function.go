@@ -25,6 +25,7 @@ func (r *Realm) NewConstructor(name string, length int, call Func, construct fun
 				newTarget = &all.Object
 			}
 			returned := false
+			r.enterNative()
 			defer r.contain(&returned)
 			made := construct(args, newTarget)
 			returned = true

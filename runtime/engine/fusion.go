@@ -114,8 +114,10 @@ func (r *Realm) fuse(code []instruction) instruction {
 			b.length++
 		}
 		return b
-	case op == opIncrement && loads == 0:
-		return &increment{first, r}
+	case op == opIncrement && loads < 2:
+		return &increment{first, r, places[0], 1}
+	case op == opDecrement && loads < 2:
+		return &increment{first, r, places[0], -1}
 	case (op == opMember || op == opMethod) && loads == 1:
 		return &memberLoad{first, places[0], *operand[name](code[1]), op == opMethod, r}
 	case (op == opJumpIf || op == opJumpUnless) && loads == 1:

@@ -16,12 +16,8 @@ import (
 // how deep such calls go, since goja does not see one Go function call another.
 func (r *Realm) contained(call Func) Func {
 	return func(c Call) Value {
-		if r.errors.natives >= maxCallDepth {
-			r.Overflow()
-		}
 		returned := false
-		r.errors.natives++
-		defer func() { r.errors.natives-- }()
+		r.enterNative()
 		defer r.contain(&returned)
 		result := call(c)
 		returned = true
@@ -29,9 +25,17 @@ func (r *Realm) contained(call Func) Func {
 	}
 }
 
+// enterNative must be followed by a deferred contain.
+func (r *Realm) enterNative() {
+	if r.errors.natives >= maxCallDepth {
+		r.Overflow()
+	}
+	r.errors.natives++
+}
+
 // contain must be deferred itself, as recover asks.
 func (r *Realm) contain(returned *bool) {
-	if *returned || r.errors.depth > 64 || r.errors.natives > 64 { // Go takes quadratic time to panic again at each level of a recursion
+	if r.errors.natives--; *returned || r.errors.depth > 64 || r.errors.natives > 64 { // Go takes quadratic time to panic again at each level of a recursion
 		return
 	}
 	switch thrown := recover().(type) {
@@ -106,21 +110,12 @@ func (r *Realm) checkListLength(v Value) {
 // maxArguments is the longest list that apply takes.
 const maxArguments = 1 << 24
 
-// guardFunction contains the panics of one of goja's own functions, and counts its calls towards the
-// depth. goja counts only the calls that scripts make, and a built-in can be made to call itself:
+// guardFunction contains one of goja's own functions, which can be made to call itself:
 //
 //	o.toString = String.prototype.trim
 func (r *Realm) guardFunction(function *Object) {
 	f := (*nativeFuncObject)(implOf(function).data)
-	call := f.f
-	f.f = func(c Call) Value {
-		returned := false
-		defer r.contain(&returned)
-		defer r.Descend()()
-		result := call(c)
-		returned = true
-		return result
-	}
+	f.f = r.contained(f.f)
 }
 
 // guardMethods guards each method of one of goja's objects, as it comes to be made.

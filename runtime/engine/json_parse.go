@@ -260,6 +260,23 @@ func narrowed[U regex.Unit](ascii []U) string {
 	return unsafe.String(unsafe.SliceData(text), len(text))
 }
 
+// narrowedValue makes a short string in one allocation, with its text.
+func narrowedValue[U regex.Unit](ascii []U) Value {
+	const short = 16
+	if len(ascii) > short {
+		return asciiValue(narrowed(ascii))
+	}
+	both := new(struct {
+		header string
+		text   [short]byte
+	})
+	for i, c := range ascii {
+		both.text[i] = byte(c)
+	}
+	both.header = unsafe.String(&both.text[0], len(ascii))
+	return iface{tabs.ascii, unsafe.Pointer(&both.header)}.value()
+}
+
 func (p *jsonParser[U]) key() name {
 	run, whole := p.plainRun()
 	if !whole {
@@ -280,7 +297,7 @@ func (p *jsonParser[U]) key() name {
 func (p *jsonParser[U]) string() Value {
 	run, whole := p.plainRun()
 	if whole {
-		return asciiValue(narrowed(run))
+		return narrowedValue(run)
 	}
 	return p.restOfString(run)
 }
@@ -303,7 +320,7 @@ func (p *jsonParser[U]) restOfString(start []U) Value {
 		units, all = append(units, uint16(c)), all|uint16(c)
 	}
 	if p.units, p.pos = units, p.pos+1; all < utf8.RuneSelf {
-		return asciiValue(narrowed(units[1:]))
+		return narrowedValue(units[1:])
 	}
 	return unicodeString(slices.Clone(units))
 }

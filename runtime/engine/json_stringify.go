@@ -136,7 +136,7 @@ func (w *jsonWriter) mayConvert(o *Object) bool {
 		return true
 	}
 	base := baseOf(o)
-	if len(base.values) > kind && base.values["toJSON"] != nil {
+	if slices.Contains(base.propNames, "toJSON") {
 		return true
 	}
 	if base.prototype != w.plainProtos[kind] {

@@ -179,7 +179,7 @@ func TestInstructionsMatchGoja(t *testing.T) {
 	}
 	walk(programOf(goja.MustCompile("", `let top = 1, unset; g(); typeof g; delete g; h = this; [i] = 1; for (j in g);
 		function f(a, b) { var v; let l = [a + b, a - b, a & b, a | b, a ^ b, a << b, a >> b, a >>> b, a[b], a < b, a <= b, a > b, a >= b];
-			a.b(); a?.b; a?.(); [delete a?.b, delete a.b?.().c, delete a[b], a === b, a !== b, a ** b, a.c, a++, v, l, void 0, this];
+			a.b(); a?.b; a?.(); [delete a?.b, delete a.b?.().c, delete a[b], a === b, a !== b, a ** b, a.c, a++, a--, v, l, void 0, this];
 			do switch (a) { case 1: } while (a); new a(...b); a(...b); throw new.target + `+"`${a}${b}`"+` }
 		function captured(a) { var v; let l; [v, l]; var w; let m; return () => [a, w, m] }
 		function evaluating(a) { eval(...a) }

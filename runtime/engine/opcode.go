@@ -45,6 +45,7 @@ const (
 	opJumpIf
 	opJumpUnless
 	opIncrement
+	opDecrement
 	opNewArray
 	opNewObject
 	opPutMember
@@ -83,7 +84,7 @@ var opcodeTypes = [...]string{
 	opConstant: " loadVal ", opUndefined: " _loadUndef ", opThis: " loadThisStack ", opLocal: " loadStack loadStackLex ",
 	opFixedLocal: " loadStack1 loadStack1Lex ", opCaptured: " loadStash loadStashLex ", opDuplicate: " _dup ",
 	opMember: " getProp ", opMethod: " getPropCallee ", opJump: " jump ", opJumpIf: " jeqP ", opJumpUnless: " jneP ", opIncrement: " _inc ",
-	opNewArray: " newArray ", opNewObject: " _newObject ", opPutMember: " putProp ",
+	opDecrement: " _dec ", opNewArray: " newArray ", opNewObject: " _newObject ", opPutMember: " putProp ",
 
 	opAdd: " _add ", opSubtract: " _sub ", opAnd: " _and ", opOr: " _or ", opXor: " _xor ", opShiftLeft: " _sal ", opShiftRight: " _sar ",
 	opShiftUnsigned: " _shr ", opElement: " _getElem ", opLess: " _op_lt ", opAtMost: " _op_lte ", opGreater: " _op_gt ", opAtLeast: " _op_gte ",

@@ -109,17 +109,32 @@ func (r *Realm) onIntegers(op opcode, a, b int64) Value {
 	return r.integer(a)
 }
 
+// An increment is ++ or --, with the load before it if there is one.
 type increment struct {
 	standIn
-	realm *Realm
+	realm    *Realm
+	variable place
+	by       int64
 }
 
 func (in *increment) exec(m *machine) {
-	if i := ifaceOf(m.stack[m.sp-1]); i.tab == tabs.integer && *(*int64)(i.data) < MaxSafeInteger {
-		m.stack[m.sp-1] = in.realm.integer(*(*int64)(i.data) + 1)
-		m.pc++
+	if in.variable.kind == opOther {
+		in.onStack(m)
+		return
+	}
+	if n := ifaceOf(in.variable.load(m)); n.tab == tabs.integer && uint64(*(*int64)(n.data)) < MaxSafeInteger {
+		m.push(in.realm.integer(*(*int64)(n.data) + in.by))
+		m.pc += 2
 	} else {
 		in.replaced.exec(m)
+	}
+}
+
+// onStack also mends goja's result for what is no integer, which it leaves as a float even when it is whole.
+func (in *increment) onStack(m *machine) {
+	in.replaced.exec(m)
+	if v := m.stack[m.sp-1]; ifaceOf(v).tab == tabs.float {
+		m.stack[m.sp-1] = Num(v.ToFloat())
 	}
 }
 

@@ -154,6 +154,7 @@ func (r *Realm) InFrame(file string, f func()) {
 func (r *Realm) Try(f func()) *Exception {
 	return r.VM.Try(func() {
 		returned := false
+		r.enterNative()
 		defer r.contain(&returned)
 		f()
 		returned = true
