@@ -23,7 +23,9 @@ func (s *subscriptions) listen(source, event js.Value, f func(js.Call)) {
 		}
 	}
 	s.rt.Invoke(o, add, event, listener)
-	s.undo = append(s.undo, func() { s.rt.Invoke(o, remove, event, listener) })
+	if js.IsFunction(js.Get(o, remove)) { // a wrapper may pass on only on and once
+		s.undo = append(s.undo, func() { s.rt.Invoke(o, remove, event, listener) })
+	}
 }
 
 // listenForFailure listens for an emitter's error, unless that is the awaited event, and for an abort.
