@@ -24,6 +24,7 @@ import (
 // runProgram runs the program that the command line names, as the owner of the process.
 func runProgram(settings runtime.Options, line *options.CommandLine) int {
 	tuneCollector(line.Get("max-old-space-size"))
+	runtime.OwnSignals()
 	var threads processors
 	args, dir := slices.Clone(line.Args), runtime.ProcessDir()
 	if hasScript(line) && !filepath.IsAbs(args[0]) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gonode/gonode/loop"
 	"github.com/gonode/gonode/modules/events"
+	"github.com/gonode/gonode/runtime"
 	js "github.com/gonode/gonode/runtime/engine"
 )
 
@@ -50,7 +51,7 @@ func (m *Module) defineSignals() {
 	}))
 	m.events.On(m.Object, "removeListener", m.events.Listener(func(c js.Call) {
 		if name := c.Argument(0).String(); caught[name] != nil && events.ListenerCount(m.Object, name) == 0 {
-			caught[name].Close(nil)
+			runtime.Uncatch(SignalNumber(name), caught[name])
 			delete(caught, name)
 		}
 	}))
@@ -61,7 +62,7 @@ func (m *Module) catch(name string) *loop.Signal {
 	if sig == syscall.SIGKILL || sig == syscall.SIGSTOP {
 		panic(rt.ErrnoError(syscall.EINVAL, "uv_signal_start"))
 	}
-	return rt.Loop.Catch(sig, func() {
+	return rt.Catch(sig, func() {
 		rt.Callback("signal", cause, func() { m.events.Emit(m.Object, name, js.Str(name), js.Int(sig)) })
 	})
 }
