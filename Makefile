@@ -8,7 +8,7 @@ GORELEASER ?= goreleaser
 
 export CGO_ENABLED = 0
 
-.PHONY: bench build compat dist fuzz install lint oracle race record scripts sweep test
+.PHONY: bench build compat dist fuzz install lint oracle race record scripts soak sweep test
 
 build:
 	go build -trimpath -ldflags '-s -w' -o bin/gonode ./cmd/gonode
@@ -53,6 +53,10 @@ fuzz:
 # Gives every export of every module many more hostile calls than "make test" does.
 sweep:
 	go test ./cmd/gonode -count=1 -timeout 30m -run TestSweep -sweep-calls 60 -sweep-seed $(or $(SEED),2)
+
+# A million requests and timers, and a thousand workers and children, must leave nothing behind.
+soak: sweep
+	go test . -count=1 -v -timeout 30m -run TestSoak -soak
 
 lint:
 	go vet ./...
