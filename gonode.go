@@ -9,6 +9,7 @@ package gonode
 import (
 	"context"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -99,16 +100,17 @@ func orDiscard(w io.Writer) io.Writer {
 }
 
 func (r *run) run(ctx context.Context, main func(*loader.Loader)) error {
+	const cancelled = math.MinInt // no script's exit code is so wide
 	if ctx.Err() != nil {
-		r.Terminate(runtime.ExitFailure)
+		r.Terminate(cancelled)
 	}
-	defer context.AfterFunc(ctx, func() { r.Terminate(runtime.ExitFailure) })()
+	defer context.AfterFunc(ctx, func() { r.Terminate(cancelled) })()
 	switch code := r.Run(r.Program(main)); {
 	case r.uncaught != nil:
 		return r.uncaught
 	case code == 0:
 		return nil
-	case ctx.Err() != nil:
+	case code == cancelled:
 		return context.Cause(ctx)
 	default:
 		return &ExitError{code}
