@@ -22,8 +22,12 @@ const (
 
 // A poller is the kernel's side of watching descriptors: epoll or kqueue. It is level-triggered.
 type poller interface {
-	// fd is readable while any event is ready.
+	// fd is readable while any event is ready, unless it is muted.
 	fd() int
+	// mute keeps events from Go's scheduler, which would wake a thread for each while the loop is busy.
+	mute(muted bool)
+	// close leaves fd open.
+	close()
 	change(fd int, from, to Events) error
 	// ready appends the events that are ready now, without waiting.
 	ready(events []event) []event
@@ -101,6 +105,8 @@ type watchers struct {
 	byFD  []*Watcher
 	count int
 	batch []event // the events of the current poll
+	// busyTurns counts the polls that have found events since the loop last had to wait.
+	busyTurns int
 
 	poller poller // nil until needed
 	file   *os.File
@@ -122,12 +128,21 @@ func (io *watchers) open() error {
 	io.poller, io.file = p, os.NewFile(uintptr(p.fd()), "poller")
 	io.conn, _ = io.file.SyscallConn() // fails only for a nil file
 	io.wake = func() { _ = io.file.SetReadDeadline(time.Unix(0, 1)) }
-	io.check = func(uintptr) bool { return io.collect() }
+	io.check = func(uintptr) bool {
+		if io.collect() {
+			io.busyTurns++
+			return true
+		}
+		io.busyTurns = 0
+		io.poller.mute(false)
+		return false
+	}
 	return nil
 }
 
 func (io *watchers) close() {
 	if io.file != nil {
+		io.poller.close()
 		_ = io.file.Close()
 	}
 }
@@ -180,4 +195,7 @@ func (l *Loop) park(timeout time.Duration) {
 		_ = io.conn.Read(io.check) // the only error is the deadline
 	}
 	l.inbox.setWake(nil)
+	if io.busyTurns > 1 || len(io.batch) > 1 {
+		io.poller.mute(true)
+	}
 }

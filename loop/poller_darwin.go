@@ -22,6 +22,9 @@ func newPoller() (poller, error) {
 
 func (p *kqueue) fd() int { return p.kq }
 
+func (*kqueue) mute(bool) {}
+func (*kqueue) close()    {}
+
 // change adds or deletes a filter for each condition that differs.
 func (p *kqueue) change(fd int, from, to Events) error {
 	changes := make([]unix.Kevent_t, 0, 2)

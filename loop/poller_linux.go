@@ -6,8 +6,11 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// An epoll is two: epfd watches the descriptors, and outer watches epfd, unless it is muted.
 type epoll struct {
 	epfd   int
+	outer  int
+	muted  bool
 	events [maxEvents]unix.EpollEvent
 }
 
@@ -16,10 +19,29 @@ func newPoller() (poller, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &epoll{epfd: fd}, nil
+	p := &epoll{epfd: fd}
+	if p.outer, err = unix.EpollCreate1(unix.EPOLL_CLOEXEC); err == nil {
+		if err = unix.EpollCtl(p.outer, unix.EPOLL_CTL_ADD, fd, &unix.EpollEvent{Events: unix.EPOLLIN}); err == nil {
+			return p, nil
+		}
+		_ = unix.Close(p.outer)
+	}
+	p.close()
+	return nil, err
 }
 
-func (p *epoll) fd() int { return p.epfd }
+func (p *epoll) fd() int { return p.outer }
+func (p *epoll) close()  { _ = unix.Close(p.epfd) }
+
+func (p *epoll) mute(muted bool) {
+	if muted != p.muted {
+		e := unix.EpollEvent{Events: unix.EPOLLIN}
+		if p.muted = muted; muted {
+			e.Events = 0
+		}
+		_ = unix.EpollCtl(p.outer, unix.EPOLL_CTL_MOD, p.epfd, &e) // a change needs no memory, and so cannot fail
+	}
+}
 
 func (p *epoll) change(fd int, from, to Events) error {
 	op := unix.EPOLL_CTL_MOD

@@ -29,8 +29,35 @@ type Writer struct {
 
 	realm       *bind.Realm
 	host        WriterHost
-	numbers     map[*js.Object]int
+	numbers     numbering
 	transferred map[*js.Object]int
+}
+
+// A numbering has the objects that have been written. Most messages have too few to be worth a map.
+type numbering struct {
+	first [8]*js.Object
+	rest  map[*js.Object]int
+	count int
+}
+
+func (n *numbering) find(o *js.Object) (int, bool) {
+	if number := slices.Index(n.first[:], o); number >= 0 {
+		return number, true
+	}
+	number, seen := n.rest[o]
+	return number, seen
+}
+
+func (n *numbering) add(o *js.Object) {
+	if n.count == len(n.first) {
+		n.rest = map[*js.Object]int{}
+	}
+	if n.rest == nil {
+		n.first[n.count] = o
+	} else {
+		n.rest[o] = n.count
+	}
+	n.count++
 }
 
 // NewWriter returns a writer that has not written its header.
@@ -139,7 +166,7 @@ func (w *Writer) text(s js.String) {
 
 // reference writes an object, or its number if it has been written.
 func (w *Writer) reference(o *js.Object) {
-	if number, seen := w.numbers[o]; seen {
+	if number, seen := w.numbers.find(o); seen {
 		w.tag(tagReference, number)
 		return
 	}
@@ -148,10 +175,7 @@ func (w *Writer) reference(o *js.Object) {
 	if buffer, _, _ := js.View(o); buffer != nil && !claimed {
 		w.reference(buffer)
 	}
-	if w.numbers == nil {
-		w.numbers = map[*js.Object]int{}
-	}
-	w.numbers[o] = len(w.numbers)
+	w.numbers.add(o)
 	switch {
 	case bool(js.State[runtime.Uncloneable](o)):
 		panic(w.host.Refusal("Cannot clone object of unsupported type."))

@@ -181,7 +181,7 @@ func (l *lookup) followString(text string) (string, *Error) {
 	if escapes(text[2:]) {
 		return "", l.invalidTarget(strconv.Quote(text), "")
 	}
-	if escapes(l.wildcard) {
+	if escapes(l.wildcard) || escapes(filled[2:]) {
 		why := `request is not a valid match in pattern "` + l.key + `" for the "` + l.field() + `" resolution of ` + l.pkg.Path()
 		return "", invalidSpecifier(strings.Replace(l.key, "*", l.wildcard, 1), why, l.importer)
 	}
@@ -198,7 +198,7 @@ func (l *lookup) invalidTarget(shown, hint string) *Error {
 
 // escapes reports whether a path has a segment that could lead out of its package, however spelt.
 func escapes(path string) bool {
-	for segment := range strings.FieldsFuncSeq(path, func(c rune) bool { return c == '/' || c == '\\' }) {
+	for segment := range strings.FieldsFuncSeq(path, func(c rune) bool { return strings.ContainsRune(`/\?#`, c) }) {
 		plain, _ := url.PathUnescape(segment)
 		if plain == "." || plain == ".." || strings.EqualFold(plain, "node_modules") {
 			return true

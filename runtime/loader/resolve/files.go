@@ -1,6 +1,8 @@
 package resolve
 
 import (
+	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -34,8 +36,20 @@ type Disk struct{ realDirs map[string]string }
 // IsTop implements Files.
 func (*Disk) IsTop(dir string) bool { return dir == filepath.Dir(dir) }
 
-// Read implements Files.
-func (*Disk) Read(path string) ([]byte, error) { return os.ReadFile(path) }
+// Read implements Files. os.ReadFile would offer each file to Go's poller, which costs five system calls,
+// and starting that poller is a tenth of a short script's time.
+func (*Disk) Read(path string) ([]byte, error) {
+	fd, err := unix.Open(path, unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	for errors.Is(err, unix.EINTR) {
+		fd, err = unix.Open(path, unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	}
+	if err != nil {
+		return nil, err
+	}
+	file := os.NewFile(uintptr(fd), path)
+	data, err := io.ReadAll(file)
+	return data, errors.Join(err, file.Close())
+}
 
 // Kind implements Files.
 func (*Disk) Kind(path string) Kind {

@@ -54,6 +54,7 @@ func FuzzExports(f *testing.F) {
 	f.Add(`{"./*": {"import": ["./a/*.js", null]}, "./b/*/c": "./*/*"}`, "b/%2e%2e/c")
 	f.Add(`{"./x": "./node_modules/../../y", "./*": "./.*./z"}`, "x")
 	f.Add(`["../a", "./b"]`, "")
+	f.Add(`{".*": "./*"}`, "..#")
 	f.Fuzz(func(t *testing.T, exports, subpath string) {
 		pkg, err := parsePackage("/root/pkg", []byte(`{"exports": `+exports+`}`))
 		if err != nil || pkg.exports == nil {
