@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 	"unsafe"
 
+	"github.com/dop251/goja_nodejs/buffer"
 	"golang.org/x/text/encoding/unicode"
 
 	js "github.com/gonode/gonode/runtime/engine"
@@ -65,21 +66,16 @@ func appendBase64(data, text []byte) []byte {
 	if end := strings.IndexByte(viewAsString(text), '='); end >= 0 {
 		text = text[:end]
 	}
-	if decoded, err := base64.RawStdEncoding.AppendDecode(data, text); err == nil {
+	if decoded, err := buffer.Base64DecodeAppend(data, viewAsString(text)); err == nil {
 		return decoded
 	}
-	digits := make([]byte, 0, len(text))
-	for _, c := range text {
-		switch {
-		case c == '-':
-			digits = append(digits, '+')
-		case c == '_':
-			digits = append(digits, '/')
-		case 'a' <= c|0x20 && c|0x20 <= 'z' || '/' <= c && c <= '9' || c == '+':
-			digits = append(digits, c)
-		}
+	digits := slices.DeleteFunc(slices.Clone(text), func(c byte) bool {
+		return !('a' <= c|0x20 && c|0x20 <= 'z' || '/' <= c && c <= '9' || c == '+' || c == '-' || c == '_')
+	})
+	if len(digits)%4 == 1 {
+		digits = digits[:len(digits)-1] // on its own it holds no byte
 	}
-	data, _ = base64.RawStdEncoding.AppendDecode(data, digits) // a last digit on its own is dropped
+	data, _ = buffer.Base64DecodeAppend(data, viewAsString(digits))
 	return data
 }
 
