@@ -6,6 +6,7 @@
 package threadpool
 
 import (
+	"runtime"
 	"slices"
 	"sync"
 )
@@ -26,6 +27,7 @@ type Config struct {
 // A Pool is safe for use by any number of goroutines.
 type Pool struct {
 	config Config
+	cores  chan struct{} // see Turn
 
 	mu      sync.Mutex
 	size    int   // 0 until the first job
@@ -39,7 +41,7 @@ type Pool struct {
 
 // New returns a pool that starts at its first job.
 func New(config Config) *Pool {
-	return &Pool{config: config}
+	return &Pool{config: config, cores: make(chan struct{}, runtime.NumCPU())}
 }
 
 // Submit queues a job behind all that were submitted before it, and reports whether a thread took it

@@ -20,7 +20,7 @@ func (m *module) defineDerivation() {
 		iterations, length := m.CheckInteger(c.Argument(2), "iterations", 1, math.MaxInt32), m.CheckInteger(c.Argument(3), "keylen", 0, math.MaxInt32)
 		digest := m.checkDigest(c.Argument(4), "digest")
 		return func() (func() js.Value, error) {
-			return m.buffer(pbkdf2.Key(m.Loop.Context(), digest, password, salt, iterations, length))
+			return m.buffer(m.pbkdf2(digest, password, salt, iterations, length))
 		}
 	})
 	m.bothForms("scrypt", "ScryptRequest", 4, m.scrypt)
@@ -38,6 +38,16 @@ func (m *module) defineDerivation() {
 		}
 		return m.hkdf(digest, secret, salt, info, length)
 	})
+}
+
+// pbkdf2 is part of a task. It gives up when the runtime ends.
+func (m *module) pbkdf2(digest crypto.Hash, password, salt []byte, iterations, length int) ([]byte, error) {
+	turn := m.Pool.TakeTurn()
+	defer turn.End()
+	return pbkdf2.Key(func() error {
+		turn.Pause()
+		return m.Loop.Context().Err()
+	}, digest, password, salt, iterations, length)
 }
 
 func (m *module) hkdf(digest crypto.Hash, secret, salt, info []byte, length int) task {

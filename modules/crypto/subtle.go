@@ -14,7 +14,6 @@ import (
 
 	"github.com/gonode/gonode/modules/crypto/ciphers"
 	"github.com/gonode/gonode/modules/crypto/keys"
-	"github.com/gonode/gonode/modules/crypto/pbkdf2"
 	"github.com/gonode/gonode/runtime/bind"
 	js "github.com/gonode/gonode/runtime/engine"
 )
@@ -245,7 +244,7 @@ func (m *module) webDerive(c js.Call, usage string, length js.Value) task {
 		panic(m.dom("Operation", "iterations cannot be zero"))
 	}
 	return func() (func() js.Value, error) {
-		return m.arrayBuffer(pbkdf2.Key(m.Loop.Context(), digest, k.secret, salt, iterations, bits/8))
+		return m.arrayBuffer(m.pbkdf2(digest, k.secret, salt, iterations, bits/8))
 	}
 }
 

@@ -3,7 +3,6 @@ package keys
 // This file is private keys under a passphrase: PBES2 for PKCS #8, and OpenSSL's older PEM headers.
 
 import (
-	"context"
 	"crypto"
 	"crypto/rand"
 	"crypto/x509"
@@ -55,7 +54,7 @@ func (d derivation) run(info ciphers.Info, passphrase, iv, data []byte, decrypt 
 			digest = h
 		}
 	}
-	key, err := pbkdf2.Key(context.Background(), digest, passphrase, d.Salt, d.Iterations, info.KeyLength)
+	key, err := pbkdf2.Key(func() error { return nil }, digest, passphrase, d.Salt, d.Iterations, info.KeyLength)
 	if err != nil {
 		return nil, err
 	}

@@ -8,7 +8,6 @@
 package pbkdf2
 
 import (
-	"context"
 	"crypto"
 	"crypto/hmac"
 	"crypto/subtle"
@@ -17,10 +16,10 @@ import (
 )
 
 // Key derives length bytes from password and salt. The digest must be linked
-// into the program. Key looks at ctx about every 0.1 ms, and fails only with
+// into the program. Key calls pause about every 0.1 ms, and fails only with
 // its error.
-func Key(ctx context.Context, digest crypto.Hash, password, salt []byte, iterations, length int) ([]byte, error) {
-	return derive(ctx, kernelsFor(digest), digest, password, salt, iterations, length)
+func Key(pause func() error, digest crypto.Hash, password, salt []byte, iterations, length int) ([]byte, error) {
+	return derive(pause, kernelsFor(digest), digest, password, salt, iterations, length)
 }
 
 // A kernel computes the HMAC chains of up to lanes blocks at once.
@@ -53,14 +52,14 @@ type macKey struct {
 
 // derive uses the first of kernels that suits the number of blocks left, and
 // the portable kernel when none does.
-func derive(ctx context.Context, kernels []kernel, digest crypto.Hash, password, salt []byte, iterations, length int) ([]byte, error) {
+func derive(pause func() error, kernels []kernel, digest crypto.Hash, password, salt []byte, iterations, length int) ([]byte, error) {
 	key := &macKey{digest, password, hmac.New(digest.New, password)}
 	size := digest.Size()
 	total := (length + size - 1) / size
 	out := make([]byte, 0, total*size)
 	var index [4]byte
 	for done := 0; done < total; {
-		if err := ctx.Err(); err != nil {
+		if err := pause(); err != nil {
 			return nil, err
 		}
 		k := choose(kernels, total-done)
@@ -73,7 +72,7 @@ func derive(ctx context.Context, kernels []kernel, digest crypto.Hash, password,
 			key.mac.Write(index[:])
 			out = key.mac.Sum(out)
 		}
-		if err := k.run(ctx, key, out[from:], iterations-1); err != nil {
+		if err := k.run(pause, key, out[from:], iterations-1); err != nil {
 			return nil, err
 		}
 	}
@@ -89,13 +88,13 @@ func choose(kernels []kernel, blocks int) kernel {
 	return kernel{name: "portable", lanes: 1, slice: 256, start: startPortable}
 }
 
-func (k kernel) run(ctx context.Context, key *macKey, blocks []byte, links int) error {
+func (k kernel) run(pause func() error, key *macKey, blocks []byte, links int) error {
 	if links <= 0 {
 		return nil
 	}
 	c := k.start(key, blocks)
 	for ; links > 0; links -= k.slice {
-		if err := ctx.Err(); err != nil {
+		if err := pause(); err != nil {
 			return err
 		}
 		c.advance(min(links, k.slice))

@@ -61,28 +61,25 @@ func check(t interface{ Fatalf(string, ...any) }, v variant, password, salt []by
 	if err != nil {
 		t.Fatalf("crypto/pbkdf2: %v", err)
 	}
-	got, err := derive(context.Background(), v.kernels, v.digest, password, salt, iterations, length)
+	got, err := derive(context.Background().Err, v.kernels, v.digest, password, salt, iterations, length)
 	if err != nil || !bytes.Equal(got, want) {
 		t.Fatalf("%s: got %x, %v; want %x", v.name, got, err, want)
 	}
 }
 
-// endsAfter is a context that is cancelled once it has been consulted a number of times.
-type endsAfter struct {
-	context.Context
-	looks int
-}
-
-func (c *endsAfter) Err() error {
-	if c.looks--; c.looks < 0 {
-		return context.Canceled
+// endsAfter returns a pause that fails once it has been called a number of times.
+func endsAfter(calls int) func() error {
+	return func() error {
+		if calls--; calls < 0 {
+			return context.Canceled
+		}
+		return nil
 	}
-	return nil
 }
 
 func TestRunningKernelsStop(t *testing.T) {
 	for _, v := range variants() {
-		_, err := derive(&endsAfter{t.Context(), 5}, v.kernels, v.digest, nil, nil, math.MaxInt32, 512)
+		_, err := derive(endsAfter(5), v.kernels, v.digest, nil, nil, math.MaxInt32, 512)
 		if !errors.Is(err, context.Canceled) {
 			t.Errorf("%s: got %v, want cancellation", v.name, err)
 		}
@@ -94,7 +91,7 @@ func BenchmarkKernels(b *testing.B) {
 		length := v.digest.Size() * choose(v.kernels, math.MaxInt).lanes
 		b.Run(v.name, func(b *testing.B) {
 			for b.Loop() {
-				if _, err := derive(b.Context(), v.kernels, v.digest, []byte("password"), []byte("salt"), 100000, length); err != nil {
+				if _, err := derive(b.Context().Err, v.kernels, v.digest, []byte("password"), []byte("salt"), 100000, length); err != nil {
 					b.Fatal(err)
 				}
 			}
