@@ -40,7 +40,7 @@ require('child_process').fork(require('path').join(__dirname, 'child.js'), ['x']
 		t.Fatal(err)
 	}
 	command := exec.CommandContext(t.Context(), app, "--version", "-e", "--")
-	command.Env = []string{"NODE_NO_WARNINGS=1"}
+	command.Env = []string{}
 	output, _ := command.CombinedOutput()
 	expectInOrder(t, string(output), "MODULE_NOT_FOUND\n[ '--version', '-e', '--' ] 42 [ 1 ]\n[ 21 ] [ 'relative' ]\n", "Error: no number", "app/lib/util.ts:3:", "app/src/app.mjs:8:")
 }

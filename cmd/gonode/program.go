@@ -25,6 +25,9 @@ import (
 func runProgram(settings runtime.Options, line *options.CommandLine) int {
 	tuneCollector(line.Get("max-old-space-size"))
 	runtime.OwnSignals()
+	if settings.Bundle != nil { // its users cannot edit its package.json
+		line.Other["disable-warning"] = append(line.Other["disable-warning"], "MODULE_TYPELESS_PACKAGE_JSON")
+	}
 	var threads processors
 	args, dir := slices.Clone(line.Args), runtime.ProcessDir()
 	if hasScript(line) && !filepath.IsAbs(args[0]) {

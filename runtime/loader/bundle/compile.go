@@ -153,13 +153,14 @@ func (p *Plan) locate(from string, r reference) (found, why string) {
 	switch dir := filepath.Dir(from); {
 	case r.way == mentioned:
 		path := filepath.Join(dir, r.name)
-		if p.files.Disk.Kind(path) != resolve.File {
+		kind := p.files.Disk.Kind(path)
+		if kind == resolve.Missing || strings.HasPrefix(from, strings.TrimSuffix(path, "/")+"/") {
 			return "", ""
-		} else if filepath.Ext(path) == "" || !isScript(path) {
+		} else if kind == resolve.Directory || filepath.Ext(path) == "" || !isScript(path) {
 			return "", fmt.Sprintf("%s is data, which is not bundled: only modules are", r.name)
 		}
 		found, err = p.resolver.Find(path, nil, extensions)
-	case r.way == started && !resolve.IsRelative(r.name), strings.HasPrefix(r.name, "node:"), p.resolver.IsBuiltin(r.name):
+	case r.way == started && r.name != "" && !resolve.IsRelative(r.name), strings.HasPrefix(r.name, "node:"), p.resolver.IsBuiltin(r.name):
 		return "", ""
 	case r.name == "":
 		return "", "this module's name is computed, so it is found only if something else has it bundled"

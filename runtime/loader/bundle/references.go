@@ -114,6 +114,9 @@ func (t tokens) reference() (reference, bool) {
 	} {
 		if rest, _, ok := t.match(form.opening...); ok && !t[0].Member {
 			after := rest.closing()
+			if form.way == started && rest.argument() == "" && rest[:len(rest)-len(after)].namesItsScript() {
+				return reference{}, false
+			}
 			_, _, isMethod := after.match("{")
 			_, _, caught := after.match(".", "catch")
 			return reference{way: form.way, name: rest.argument(), guarded: caught}, !isMethod || rest.argument() != ""
@@ -131,6 +134,17 @@ func (t tokens) reference() (reference, bool) {
 		return t[1:].joined()
 	}
 	return reference{}, false
+}
+
+// namesItsScript reports whether a worker's arguments are code, the file itself, or a reference of their own.
+func (t tokens) namesItsScript() bool {
+	for i := range t {
+		_, _, itself := t[i:].match("(", "import", ".", "meta", ".", "url", ")")
+		if _, found := t[i:].reference(); found || itself || slices.Contains([]string{"eval", "__filename", "filename"}, t[i].Text) {
+			return true
+		}
+	}
+	return false
 }
 
 // joined reads the strings that follow a folder in path.join, a sum or a template.

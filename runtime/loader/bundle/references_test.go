@@ -13,6 +13,7 @@ var referenceCases = map[string]string{
 	"require(name); require('a' + b); function require(x) {} ({ import(x) {} })": "require , require ",
 	"new URL('./a.js', import.meta.url); join(__dirname, 'b', 'c.js')":           "mention ./a.js, mention b/c.js",
 	"`${__dirname}/a.js`; join(__dirname, name); new Worker('./b.js')":           "mention /a.js, start ./b.js",
+	"new Worker(path); new Worker(__filename); new Worker(code, { eval: true })": "start ",
 }
 
 func TestReferences(t *testing.T) {
