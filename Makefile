@@ -10,8 +10,11 @@ export CGO_ENABLED = 0
 
 .PHONY: bench build compat dist fuzz install lint oracle race record scripts soak sweep test
 
+# Linux caches the file that the linker writes in huge pieces, and maps each whole. A copy, as any
+# installed gonode is, starts sooner and shows less resident memory.
 build:
-	go build -trimpath -ldflags '-s -w' -o bin/gonode ./cmd/gonode
+	go build -trimpath -ldflags '-s -w' -o bin/linked ./cmd/gonode
+	install bin/linked bin/gonode
 
 install: build
 	install -d '$(PREFIX)/bin'
