@@ -3,6 +3,7 @@ package loop
 import (
 	"math/rand/v2"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -108,4 +109,47 @@ func TestWaitingTakesFewIterations(t *testing.T) {
 	if l.Run(); l.Metrics().Iterations > 3 {
 		t.Errorf("%d iterations", l.Metrics().Iterations)
 	}
+}
+
+// The loop mutes its poller when it is busy. An event that comes just as it goes to sleep must still wake it.
+func TestNoWakeUpIsLost(t *testing.T) {
+	const pairs, trips = 2, 15_000
+	l := New(nil)
+	defer l.Close()
+	var alive Request
+	var stalled Timer
+	alive.Begin(l, "test")
+	stalled.Start(l, 60_000, Func(func() { t.Fatal("the loop slept through an event") }))
+	left := pairs
+	for range pairs {
+		ends, err := SocketPair()
+		succeed(t, err)
+		go func() {
+			for one := []byte{0}; ; {
+				if n, _ := syscall.Write(ends[1], one); n != 1 {
+					break
+				} else if n, _ := syscall.Read(ends[1], one); n != 1 {
+					break
+				}
+			}
+			_ = syscall.Close(ends[1])
+		}()
+		w, done := new(Watcher), 0
+		w.Init(l, ends[0], func(Events) {
+			one := []byte{0}
+			_, _ = syscall.Read(ends[0], one)
+			if done++; done < trips {
+				_, _ = syscall.Write(ends[0], one)
+				return
+			}
+			w.Stop()
+			succeed(t, syscall.Close(ends[0]))
+			if left--; left == 0 {
+				stalled.Stop()
+				alive.End()
+			}
+		})
+		succeed(t, w.Want(Readable))
+	}
+	l.Run()
 }

@@ -25,7 +25,8 @@ type poller interface {
 	// fd is readable while any event is ready, unless it is muted.
 	fd() int
 	// mute keeps events from Go's scheduler, which would wake a thread for each while the loop is busy.
-	mute(muted bool)
+	// It reports whether that is a change. An event that came while it was muted may wake nobody.
+	mute(muted bool) bool
 	// close leaves fd open.
 	close()
 	change(fd int, from, to Events) error
@@ -134,8 +135,7 @@ func (io *watchers) open() error {
 			return true
 		}
 		io.busyTurns = 0
-		io.poller.mute(false)
-		return false
+		return io.poller.mute(false) && io.collect()
 	}
 	return nil
 }

@@ -22,8 +22,8 @@ func newPoller() (poller, error) {
 
 func (p *kqueue) fd() int { return p.kq }
 
-func (*kqueue) mute(bool) {}
-func (*kqueue) close()    {}
+func (*kqueue) mute(bool) bool { return false }
+func (*kqueue) close()         {}
 
 // change adds or deletes a filter for each condition that differs.
 func (p *kqueue) change(fd int, from, to Events) error {

@@ -33,14 +33,16 @@ func newPoller() (poller, error) {
 func (p *epoll) fd() int { return p.outer }
 func (p *epoll) close()  { _ = unix.Close(p.epfd) }
 
-func (p *epoll) mute(muted bool) {
-	if muted != p.muted {
-		e := unix.EpollEvent{Events: unix.EPOLLIN}
-		if p.muted = muted; muted {
-			e.Events = 0
-		}
-		_ = unix.EpollCtl(p.outer, unix.EPOLL_CTL_MOD, p.epfd, &e) // a change needs no memory, and so cannot fail
+func (p *epoll) mute(muted bool) bool {
+	if muted == p.muted {
+		return false
 	}
+	e := unix.EpollEvent{Events: unix.EPOLLIN}
+	if p.muted = muted; muted {
+		e.Events = 0
+	}
+	_ = unix.EpollCtl(p.outer, unix.EPOLL_CTL_MOD, p.epfd, &e) // a change needs no memory, and so cannot fail
+	return true
 }
 
 func (p *epoll) change(fd int, from, to Events) error {
