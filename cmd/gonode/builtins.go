@@ -15,6 +15,7 @@ import (
 )
 
 func initLate() {
+	late.Letters = sync.OnceFunc(postpone.InitLetters)
 	late.Modules = sync.OnceFunc(postpone.InitModules)
 	late.Compilers = sync.OnceFunc(func() {
 		late.Modules()

@@ -16,7 +16,8 @@ type task struct{ state, functions uint32 }
 const done = 2
 
 func init() {
-	for _, list := range [...][]*task{modules[:], compilers[:]} {
+	growStack(0)
+	for _, list := range [...][]*task{letters[:], modules[:], compilers[:]} {
 		for _, t := range list {
 			if t.state == done {
 				t.functions = 0 // Go has run it after all
@@ -34,6 +35,9 @@ func run(list []*task) {
 		}
 	}
 }
+
+// InitLetters initialises goja's parser, which only makes its tables of the letters past ASCII.
+func InitLetters() { run(letters[:]) }
 
 // InitModules initialises the modules that were put off, with what they import. Call it only once.
 func InitModules() { run(modules[:]) }

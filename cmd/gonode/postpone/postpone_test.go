@@ -15,7 +15,12 @@ import (
 
 var update = flag.Bool("update", false, "rewrite tasks.go")
 
-const self = "github.com/gonode/gonode/"
+const (
+	self   = "github.com/gonode/gonode/"
+	parser = "github.com/dop251/goja/parser"
+	// goja imports collate for its localeCompare, whose place the module Intl takes.
+	collate = "golang.org/x/text/collate"
+)
 
 var (
 	// atStart are used without a word to package late, and so is all that they import.
@@ -65,10 +70,12 @@ func inOrder(all map[string][]string, follow func(string) bool, roots ...string)
 
 func TestListIsCurrent(t *testing.T) {
 	all := imports(t)
-	eager := inOrder(all, func(path string) bool { return !compiler.MatchString(path) }, atStart...)
+	eager := inOrder(all, func(path string) bool { return !compiler.MatchString(path) && path != collate }, atStart...)
 	lists := map[string][]string{}
 	for _, path := range inOrder(all, func(string) bool { return true }, self+"modules") {
 		switch {
+		case path == parser:
+			lists["letters"] = append(lists["letters"], path)
 		case compiler.MatchString(path):
 			lists["compilers"] = append(lists["compilers"], path)
 		case slices.ContainsFunc(all[path], compiler.MatchString) && !slices.Contains(careful, path):

@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/dop251/goja/ast"
-	"github.com/dop251/goja/parser"
 	"github.com/dop251/goja/token"
 )
 
@@ -97,7 +96,7 @@ func (t Token) Value() (string, bool) {
 	if t.Kind == Word {
 		t.Text = `"` + text + `"`
 	}
-	program, err := parser.ParseFile(nil, "", t.Text, 0, parser.WithDisableSourceMaps)
+	program, err := parseProgram(t.Text)
 	if err != nil {
 		return "", false
 	}

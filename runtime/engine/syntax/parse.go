@@ -10,9 +10,12 @@ package syntax
 import (
 	"errors"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/parser"
+
+	"github.com/gonode/gonode/runtime/late"
 )
 
 // Goal is what a source is parsed as.
@@ -95,7 +98,7 @@ func parse(text *Text, options Options) (tree *Tree, err error) {
 	case Script:
 	}
 	text.Prefix = len(prefix)
-	program, err := parser.ParseFile(nil, "", prefix+masked.text()+suffix, 0, parser.WithDisableSourceMaps)
+	program, err := parseProgram(prefix + masked.text() + suffix)
 	if list, ok := errors.AsType[parser.ErrorList](err); ok {
 		panic(parserError(text.Code, list[0].Offset-text.Prefix, list[0].Message))
 	}
@@ -131,4 +134,12 @@ func wrapperOf(program *ast.Program, text *Text) *ast.FunctionLiteral {
 		}
 	}
 	panic(unexpectedToken(strayBrace(text.Code)))
+}
+
+// parseProgram is the one way to goja's parser.
+func parseProgram(source string) (*ast.Program, error) {
+	if strings.ContainsFunc(source, func(r rune) bool { return r >= utf8.RuneSelf }) || strings.Contains(source, `\u`) {
+		late.Letters()
+	}
+	return parser.ParseFile(nil, "", source, 0, parser.WithDisableSourceMaps)
 }
