@@ -303,7 +303,7 @@ func (d *dialer) dial(address loop.Address) {
 			rt.Callback(kind, cause, f)
 		}
 	}
-	err := handle.Connect(address, func(err error) {
+	err := d.connectHandle(address, func(err error) {
 		d.timer.Stop()
 		current("socket connect", func() {
 			if err != nil {

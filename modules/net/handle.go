@@ -1,9 +1,12 @@
 package net
 
 // Handles are not part of Node's documented API, but packages test for socket._handle, read its fd,
-// make a standard stream blocking through it, and pass it to listen. Its object is made on demand.
+// make a standard stream blocking through it, and pass it to listen. Mocks replace its methods, and
+// give one socket another's. Its object is made on demand, and from then on the socket works through it.
 
 import (
+	"net/netip"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -19,6 +22,26 @@ type handle struct {
 	Listener
 	stream *loop.Stream
 	socket *Socket
+}
+
+// OwnerOf returns the socket that a handle's object was made for, or nil.
+func OwnerOf(v js.Value) *Socket {
+	if h := js.State[*handle](v); h != nil {
+		return h.socket
+	}
+	return nil
+}
+
+// ShownHandle returns socket._handle if a script has seen it, and otherwise nil.
+func (s *Socket) ShownHandle() *js.Object { return s.handleObject }
+
+// viaHandle calls a method that a script has put on the handle, and reports whether there is one.
+func (s *Socket) viaHandle(method string, args ...js.Value) bool {
+	if s.handleObject == nil || !js.HasOwn(s.handleObject, method) {
+		return false
+	}
+	s.m.rt.Invoke(s.handleObject, method, slices.Clone(args)...)
+	return true
 }
 
 // DescriptorKind returns TCPKind or PipeKind, or else Node's word for what fd is, such as "FILE".
@@ -93,18 +116,95 @@ func (s *Socket) showHandle() js.Value {
 		if h.stream != nil {
 			h.Listener = h.stream
 		}
-		s.handleObject = s.m.newHandle(h)
+		if s.handleObject = s.m.newHandle(h); s.layer != nil {
+			s.layer.Extend(s.handleObject)
+		}
 	}
 	return js.Or(s.handleObject, js.Null)
 }
 
 func (s *Socket) replaceHandle(v js.Value) {
-	if h := js.State[*handle](v); h != nil && h.stream != nil && h.stream != s.Descriptor() {
+	if owner := OwnerOf(v); owner != nil && owner != s && owner.transport != nil {
+		s.Handle, s.transport = owner.Descriptor(), shared{owner.transport, owner}
+		s.peer, s.local = loop.Address{}, loop.Address{}
+	} else if h := js.State[*handle](v); h != nil && h.stream != nil && h.stream != s.Descriptor() {
 		s.setHandle(h.stream)
 	} else if js.IsNullish(v) {
 		s.Handle, s.transport = nil, nil
 	}
 	s.handleObject = js.AsObject(v)
+}
+
+// shared is the transport of a socket that was given another's handle. As in Node, what arrives still
+// goes to the owner, and only the first of the two to close the handle hears that it has closed.
+type shared struct {
+	Transport
+	owner *Socket
+}
+
+func (shared) ReadStart(loop.Reader) error { return nil }
+func (shared) ReadStop()                   {}
+
+func (t shared) Close(closed func()) {
+	if t.owner.transport != nil {
+		t.owner.transport = spent{t.Transport}
+		t.Transport.Close(closed)
+	}
+}
+
+type spent struct{ Transport }
+
+func (spent) Close(func()) {}
+
+// connectHandle connects the socket's descriptor, through its object if a script has seen that.
+func (s *Socket) connectHandle(address loop.Address, done func(error)) error {
+	if s.handleObject == nil {
+		return s.Handle.Connect(address, done)
+	}
+	rt, method, target := s.m.rt, "connect", []js.Value{js.Str(address.Path)}
+	if address.IsValid() {
+		if target = []js.Value{js.Str(address.Addr().String()), js.Int(address.Port())}; address.Addr().Is6() {
+			method = "connect6"
+		}
+	}
+	request := rt.Record(js.NewShape("oncomplete", "address"), s.m.events.Listener(func(c js.Call) { done(failureOf(c.Argument(0))) }), target[0])
+	return failureOf(rt.Invoke(s.handleObject, method, append([]js.Value{request}, target...)...))
+}
+
+func (m *Module) connectFor(h *handle, c js.Call) error {
+	rt, address := m.rt, loop.Address{Path: js.ToString(c.Argument(1))}
+	if h.stream == nil {
+		return syscall.EBADF
+	}
+	if h.stream.Kind == TCPKind {
+		if address = (loop.Address{AddrPort: netip.AddrPortFrom(ParseIP(address.Path), uint16(c.Argument(2).ToInteger()))}); !address.IsValid() {
+			return syscall.EINVAL
+		}
+	}
+	request, this, cause := rt.CheckObject(c.Argument(0), "req"), c.This, rt.Capture()
+	return h.stream.Connect(address, func(err error) {
+		rt.Callback("socket connect", cause, func() { rt.Invoke(request, "oncomplete", status(err), this, request, js.True, js.True) })
+	})
+}
+
+// addressOf asks the handle for one of its two addresses, by a script's method if it has one.
+func (s *Socket) addressOf(method string, ask func(*loop.Stream) (loop.Address, error)) (address loop.Address) {
+	if s.handleObject != nil {
+		if out := s.m.rt.NewObject(); s.viaHandle(method, out) {
+			return loop.Address{AddrPort: netip.AddrPortFrom(ParseIP(js.Get(out, "address").String()), uint16(js.Get(out, "port").ToInteger()))}
+		}
+	}
+	if stream := s.Descriptor(); stream != nil {
+		address, _ = ask(stream) // there is none before connecting, or if the peer has gone
+	}
+	return address
+}
+
+func failureOf(status js.Value) error {
+	if errno := -status.ToInteger(); errno > 0 {
+		return syscall.Errno(errno)
+	}
+	return nil
 }
 
 func (m *Module) newHandle(h *handle) *js.Object {
@@ -146,6 +246,16 @@ func (m *Module) defineHandle() {
 		js.Assign(rt.CheckObject(c.Argument(0), "out"), AddressInfo(rt, address.AddrPort))
 		return err
 	})
+	add("getpeername", func(h *handle, c js.Call) error {
+		if h.stream == nil {
+			return syscall.ENOTCONN
+		}
+		address, err := h.stream.PeerAddress()
+		js.Assign(rt.CheckObject(c.Argument(0), "out"), AddressInfo(rt, address.AddrPort))
+		return err
+	})
+	add("connect", m.connectFor)
+	add("connect6", m.connectFor)
 	add("close", func(h *handle, c js.Call) error {
 		callback, cause := c.Argument(0), rt.Capture()
 		h.Close(func() { rt.Callback("socket close", cause, func() { m.streams.DoneOf(callback)(nil) }) })
@@ -158,7 +268,7 @@ func (m *Module) defineHandle() {
 			}
 		})
 	}
-	for name, f := range map[string]func(*Socket){"readStart": (*Socket).startReading, "readStop": (*Socket).stopReading} {
+	for name, f := range map[string]func(*Socket){"readStart": (*Socket).startTransport, "readStop": (*Socket).stopTransport} {
 		methods.Void(name, 0, func(h *handle, _ js.Call) {
 			if h.socket != nil {
 				f(h.socket)

@@ -163,16 +163,23 @@ func (s *Server) setRef(ref bool) {
 	}
 }
 
+// ServerArguments reads a server's ([options][, listener]). options may be nil.
+func (m *Module) ServerArguments(c js.Call) (options *js.Object, listener js.Value) {
+	first := c.Argument(0)
+	if js.IsFunction(first) {
+		return nil, first
+	}
+	if !js.IsNullish(first) && !js.IsObject(first) {
+		panic(m.rt.InvalidArgType("options", first, "Object"))
+	}
+	return js.AsObject(first), c.Argument(1)
+}
+
 func (m *Module) defineServer() {
 	rt := m.rt
 	m.Server = rt.NewClass(bind.ClassSpec{Name: "Server", Length: 2, Style: bind.FunctionStyle, Extends: m.events.Class.Constructor, Init: func(this *js.Object, c js.Call) {
-		options, listener := c.Argument(0), c.Argument(1)
-		if js.IsFunction(options) {
-			options, listener = js.Undefined, options
-		} else if !js.IsNullish(options) && !js.IsObject(options) {
-			panic(rt.InvalidArgType("options", options, "Object"))
-		}
-		if m.InitServer(this, js.AsObject(options)); js.IsFunction(listener) {
+		options, listener := m.ServerArguments(c)
+		if m.InitServer(this, options); js.IsFunction(listener) {
 			m.events.On(this, "connection", listener)
 		}
 	}})

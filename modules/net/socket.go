@@ -29,6 +29,8 @@ type Layer interface {
 	Transport
 	// Over gives the layer the transport beneath it, each time that the socket tries a connection.
 	Over(Transport)
+	// Extend adds the layer's methods to the object of the socket's handle.
+	Extend(handle *js.Object)
 }
 
 // Thrown is a Transport's error that is already a JavaScript value.
@@ -169,7 +171,7 @@ func (s *Socket) IsOpen() bool { return s.transport != nil }
 
 // Descriptor returns the stream at the bottom of the socket, or nil.
 func (s *Socket) Descriptor() *loop.Stream {
-	if s.Parent != nil {
+	if s.Parent != nil && s.Handle == nil {
 		return s.Parent.Descriptor()
 	}
 	return s.Handle
@@ -302,15 +304,15 @@ func (s *Socket) timedOut() {
 }
 
 func (s *Socket) peerAddress() loop.Address {
-	if handle := s.Descriptor(); handle != nil && !s.Connecting && !s.peer.IsValid() {
-		s.peer, _ = handle.PeerAddress() // there is none if the peer has gone
+	if !s.Connecting && !s.peer.IsValid() {
+		s.peer = s.addressOf("getpeername", (*loop.Stream).PeerAddress)
 	}
 	return s.peer
 }
 
 func (s *Socket) localAddress() loop.Address {
-	if handle := s.Descriptor(); handle != nil && (s.Connecting || !s.local.IsValid()) {
-		s.local, _ = handle.LocalAddress() // there is none before connecting
+	if s.Connecting || !s.local.IsValid() {
+		s.local = s.addressOf("getsockname", (*loop.Stream).LocalAddress)
 	}
 	return s.local
 }
@@ -333,13 +335,14 @@ func (m *Module) defineSocket() {
 	of := func(s *stream.Stream) *Socket { return methods.Find(s.Object) }
 	m.streams.Implement(m.Socket.Props, stream.Hooks{
 		Read:    func(s *stream.Stream, _ int) { of(s).startReading() },
-		Write:   func(s *stream.Stream, chunk stream.Chunk, done stream.Done) { of(s).writeOne(chunk, done) },
-		Writev:  func(s *stream.Stream, chunks []stream.Chunk, done stream.Done) { of(s).write(chunks, done) },
+		Write:   func(s *stream.Stream, chunk stream.Chunk, done stream.Done) { of(s).writeChunk(chunk, done) },
+		Writev:  func(s *stream.Stream, chunks []stream.Chunk, done stream.Done) { of(s).writeChunks(chunks, done) },
 		Final:   func(s *stream.Stream, done stream.Done) { of(s).shutdown(done) },
 		Destroy: func(s *stream.Stream, err js.Value, done stream.Done) { of(s).destroy(err, done) },
 	})
 	m.defineSocketMethods(methods)
 	m.defineSocketFields(bind.FieldsOf[Socket](m.Socket.Props))
 	m.plain.write, m.plain.innerWrite = js.Get(m.Socket.Prototype, "write"), js.Get(m.Socket.Prototype, "_write")
+	m.plain.writeGeneric = methods.Void("_writeGeneric", 4, (*Socket).writeGeneric)
 	m.plain.emit = events.Of(rt).EmitMethod()
 }

@@ -15,9 +15,26 @@ import (
 // maxScratch is the most memory that is kept for encoding strings between writes.
 const maxScratch = 256 << 10
 
+// canStartReading is false while connecting, which ends by reading if the stream has asked meanwhile.
+func (s *Socket) canStartReading() bool {
+	return !s.reading && !s.lent && !s.Connecting && s.transport != nil
+}
+
 func (s *Socket) startReading() {
-	if s.reading || s.lent || s.Connecting || s.transport == nil {
-		return // connecting ends by reading, if the stream has asked meanwhile
+	if s.canStartReading() && !s.viaHandle("readStart") {
+		s.startTransport()
+	}
+}
+
+func (s *Socket) stopReading() {
+	if s.reading && !s.viaHandle("readStop") {
+		s.stopTransport()
+	}
+}
+
+func (s *Socket) startTransport() {
+	if !s.canStartReading() {
+		return
 	}
 	s.reading = true
 	if err := s.transport.ReadStart(s); err != nil {
@@ -25,7 +42,7 @@ func (s *Socket) startReading() {
 	}
 }
 
-func (s *Socket) stopReading() {
+func (s *Socket) stopTransport() {
 	if s.reading && s.transport != nil {
 		s.reading = false
 		s.transport.ReadStop()
@@ -35,7 +52,7 @@ func (s *Socket) stopReading() {
 // BeginReading starts a socket that has just connected, unless a script has paused it.
 func (s *Socket) BeginReading() {
 	if s.R.Reading {
-		s.startReading()
+		s.Invoke("_read", js.Int(s.R.HighWaterMark))
 	} else if !s.R.Disabled && !s.R.IsPaused() {
 		s.Invoke("read", js.Int(0))
 	}
@@ -150,6 +167,33 @@ func (s *Socket) ReadLimit() int {
 func encodingOf(name js.Value) bind.Encoding {
 	encoding, _ := bind.ParseEncoding(name.String()) // the stream has checked it
 	return encoding
+}
+
+// diverted reports whether a script has replaced _writeGeneric, which Node gives every write to.
+func (s *Socket) diverted() bool { return js.Get(s.Object, "_writeGeneric") != s.m.plain.writeGeneric }
+
+func (s *Socket) writeChunk(chunk stream.Chunk, done stream.Done) {
+	if s.diverted() {
+		s.Invoke("_writeGeneric", js.False, chunk.Data, chunk.Encoding, s.m.streams.Callback(done))
+	} else {
+		s.writeOne(chunk, done)
+	}
+}
+
+func (s *Socket) writeChunks(chunks []stream.Chunk, done stream.Done) {
+	if streams := s.m.streams; s.diverted() {
+		s.Invoke("_writeGeneric", js.True, streams.ListOf(chunks), js.Str(""), streams.Callback(done))
+	} else {
+		s.write(chunks, done)
+	}
+}
+
+func (s *Socket) writeGeneric(c js.Call) {
+	if done := s.m.streams.DoneOf(c.Argument(3)); c.Argument(0).ToBoolean() {
+		s.write(s.m.streams.ChunksOf(c.Argument(1)), done)
+	} else {
+		s.writeOne(stream.Chunk{Data: c.Argument(1), Encoding: c.Argument(2)}, done)
+	}
 }
 
 func (s *Socket) writeOne(chunk stream.Chunk, done stream.Done) {
@@ -268,7 +312,7 @@ func (m *Module) Send(socket *js.Object, data []byte, done stream.Done) bool {
 	}
 	w := s.W
 	if s.transport != nil && !s.Connecting && !w.Writing && w.Corked == 0 && w.Length == 0 && !w.Ending && s.Errored == nil &&
-		js.Get(socket, "_write") == m.plain.innerWrite {
+		js.Get(socket, "_write") == m.plain.innerWrite && !s.diverted() {
 		rest, err := s.tryWrite(data)
 		if err != nil {
 			failure := s.errorOf(err, "write")

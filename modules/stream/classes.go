@@ -178,7 +178,7 @@ func (m *Module) defineWritable() {
 		if !has(s.Object, "_writev") {
 			panic(m.NotImplemented("_write()"))
 		}
-		s.Invoke("_writev", m.rt.NewArray(m.rt.Record(chunkShape, chunk.Data, chunk.Encoding)), m.Callback(done))
+		s.Invoke("_writev", m.ListOf([]Chunk{chunk}), m.Callback(done))
 	}})
 
 	methods := bind.Methods[*Writable]{Props: class.Props, Find: required(m, writableOf, "Writable")}

@@ -56,18 +56,28 @@ func (m *Module) Implement(target bind.Props, h Hooks) {
 		define("_read", 1, func(s *Stream, c js.Call) { h.Read(s, int(c.Argument(0).ToInteger())) })
 	}
 	if h.Writev != nil {
-		define("_writev", 2, func(s *Stream, c js.Call) { h.Writev(s, m.chunksOf(c.Argument(0)), m.DoneOf(c.Argument(1))) })
+		define("_writev", 2, func(s *Stream, c js.Call) { h.Writev(s, m.ChunksOf(c.Argument(0)), m.DoneOf(c.Argument(1))) })
 	}
 	if h.Destroy != nil {
 		define("_destroy", 2, func(s *Stream, c js.Call) { h.Destroy(s, errorOf(c.Argument(0)), m.DoneOf(c.Argument(1))) })
 	}
 }
 
-func (m *Module) chunksOf(list js.Value) (chunks []Chunk) {
+// ChunksOf reads the argument of _writev.
+func (m *Module) ChunksOf(list js.Value) (chunks []Chunk) {
 	for _, entry := range m.rt.CheckArray(list, "chunks") {
 		chunks = append(chunks, Chunk{get(entry, "chunk"), get(entry, "encoding")})
 	}
 	return chunks
+}
+
+// ListOf is the reverse of ChunksOf.
+func (m *Module) ListOf(chunks []Chunk) *js.Object {
+	list := make([]js.Value, len(chunks))
+	for i, chunk := range chunks {
+		list[i] = m.rt.Record(chunkShape, chunk.Data, chunk.Encoding)
+	}
+	return m.rt.NewArray(list...)
 }
 
 // Callback returns done as a JavaScript function that takes an error first.

@@ -67,18 +67,21 @@ func (m *Module) connect(c js.Call) js.Value {
 	}
 	ended := m.events.Listener(func(js.Call) { s.endedEarly() })
 	m.events.Prepend(s.Object, "end", ended)
-	s.decide = func() {
+	s.decideBy(func() {
 		if s.judgeServer(); s.accepted {
 			m.events.Off(s.Object, "end", ended)
 			s.Emit("secureConnect")
 		}
+	})
+	js.Put(s.Object, m.connectOptionsKey, options)
+	if net.Flag(options, "socket") {
+		s.Invoke("_start")
+		return s.Object
 	}
-	if s.startWanted = true; !net.Flag(options, "socket") {
-		if timeout := js.Get(options, "timeout"); timeout.ToBoolean() {
-			s.Invoke("setTimeout", timeout)
-		}
-		s.Invoke("connect", options, m.events.Listener(func(js.Call) { s.start() }))
+	if timeout := js.Get(options, "timeout"); timeout.ToBoolean() {
+		s.Invoke("setTimeout", timeout)
 	}
+	s.Invoke("connect", options, js.Get(s.Object, "_start"))
 	return s.Object
 }
 
@@ -94,7 +97,7 @@ func (s *socket) endedEarly() {
 }
 
 func (s *socket) judgeServer() {
-	err := s.verifyError()
+	err := js.Or(s.ask("verifyError"), js.Null)
 	if err == js.Null {
 		var host js.Value = js.Str("localhost")
 		for _, v := range [...]js.Value{js.Get(js.AsObject(js.Get(s.options, "socket")), "_host"), js.Get(s.options, "host"), js.Get(s.options, "servername")} {
@@ -103,7 +106,7 @@ func (s *socket) judgeServer() {
 			}
 		}
 		// A check that throws must not leave the connection open.
-		if ex := s.m.rt.Try(func() { err = s.m.rt.Invoke(s.options, "checkServerIdentity", host, s.peerCertificate(true)) }); ex != nil {
+		if ex := s.m.rt.Try(func() { err = s.m.rt.Invoke(s.options, "checkServerIdentity", host, s.ask("getPeerCertificate", js.True)) }); ex != nil {
 			s.Invoke("destroy")
 			panic(ex)
 		}

@@ -237,7 +237,7 @@ func (l *layer) Shutdown(done func(error)) error {
 			l.s.m.rt.Loop.Defer(func() { done(err) })
 		}
 	}
-	if l.over && !l.established {
+	if !l.established && (l.over || l.s.accepted) {
 		shut()
 	} else {
 		l.afterHandshake(done, shut)

@@ -95,7 +95,7 @@ func (s *server) accept(raw js.Value) {
 		}
 	})
 	socket.SetTimeout(s.handshakeTimeout, expired)
-	socket.decide = func() {
+	socket.decideBy(func() {
 		socket.SetTimeout(js.Int(0), expired)
 		if socket.distrust == nil {
 			js.Set(socket.Object, "authorized", js.Bool(socket.requestCert))
@@ -106,7 +106,7 @@ func (s *server) accept(raw js.Value) {
 		socket.accepted = true
 		socket.handOver()
 		m.events.Emit(s.object, "secureConnection", socket.Object)
-	}
+	})
 }
 
 // answerHello chooses the context, the protocol and the certificate. A script may take its time.
@@ -246,13 +246,8 @@ func (c *context) limitSessions(config *tls.Config) {
 func (m *Module) defineServer() {
 	rt := m.rt
 	m.Server = rt.NewClass(bind.ClassSpec{Name: "Server", Length: 2, Style: bind.FunctionStyle, Extends: m.net.Server.Constructor, Init: func(this *js.Object, c js.Call) {
-		options, listener := c.Argument(0), c.Argument(1)
-		if js.IsFunction(options) {
-			options, listener = js.Undefined, options
-		} else if !js.IsNullish(options) && !js.IsObject(options) {
-			panic(rt.InvalidArgType("options", options, "Object"))
-		}
-		if m.InitServer(this, js.AsObject(options)); listener.ToBoolean() {
+		options, listener := m.net.ServerArguments(c)
+		if m.InitServer(this, options); listener.ToBoolean() {
 			m.events.On(this, "secureConnection", listener)
 		}
 	}})

@@ -24,8 +24,6 @@ type socket struct {
 	m       *Module
 	options *js.Object
 	context *context
-	// decide, if set, runs once the handshake is over, and may destroy the socket.
-	decide func()
 	// swallow listens for errors until a script has been given the socket.
 	swallow *js.Object
 
@@ -41,6 +39,9 @@ type socket struct {
 	isServer, requestCert, rejectUnauthorized bool
 	// accepted says that the handshake is over and the peer was not refused.
 	accepted, startWanted bool
+	// judged says that a listener for "secure" decides that, and detached that a script has kept the
+	// socket from the connection that it wraps.
+	judged, detached bool
 }
 
 func (m *Module) initSocket(this *js.Object, under js.Value, options *js.Object) *socket {
@@ -107,7 +108,19 @@ func (s *socket) wrap(duplex *js.Object) {
 	}
 	m.events.On(duplex, "error", m.events.Listener(func(c js.Call) { s.Emit("error", c.Argument(0)) }))
 	m.events.On(duplex, "close", m.events.Listener(func(js.Call) { s.Invoke("destroy") }))
-	if s.Parent = raw; raw.IsOpen() && !raw.Connecting {
+	if js.Get(s.Object, "_wrapHandle") != m.wrapHandle {
+		s.Invoke("_wrapHandle", duplex, js.Get(duplex, "_handle"), js.False)
+	}
+	if s.Parent = raw; s.detached {
+		s.Open(m.rt.Loop.NewStream(net.TCPKind), false)
+		s.Connecting = raw.Connecting
+		m.events.Once(duplex, "connect", m.events.Listener(func(js.Call) {
+			s.Connecting = false
+			s.Emit("connect")
+		}))
+		return
+	}
+	if raw.IsOpen() && !raw.Connecting {
 		s.SetTransport(raw.Lend())
 		m.rt.NextTick(s.open) // once the caller has added its listeners
 		return
@@ -134,6 +147,14 @@ func (s *socket) open() {
 
 // start begins the handshake, now or once the socket has connected.
 func (s *socket) start() {
+	if handle := s.ShownHandle(); handle != nil && js.HasOwn(handle, "start") {
+		s.m.rt.Invoke(handle, "start")
+	} else {
+		s.startHandshake()
+	}
+}
+
+func (s *socket) startHandshake() {
 	l := &s.layer
 	if s.startWanted = true; l.channel != nil || l.below == nil || s.Connecting || s.Destroyed {
 		return
@@ -210,9 +231,6 @@ func (s *socket) secured() {
 	if s.requestCert {
 		s.chain, s.distrust = s.context.trust.Verify(state.PeerCertificates, usage)
 	}
-	js.Set(s.Object, "alpnProtocol", orFalse(state.NegotiatedProtocol))
-	js.Set(s.Object, "servername", orFalse(s.serverName))
-	js.Set(s.Object, "_secureEstablished", js.True)
 	if net.Flag(s.options, "requestOCSP") && !s.isServer {
 		response := js.Null
 		if state.OCSPResponse != nil {
@@ -224,15 +242,23 @@ func (s *socket) secured() {
 	if sessions != nil {
 		s.session = sessions[0]
 	}
-	if s.decide != nil {
-		s.decide()
-	} else {
-		s.accepted = true
-	}
-	if !s.Destroyed {
-		s.Emit("secure")
+	if s.announce(); !s.Destroyed {
 		s.offer(sessions)
 	}
+}
+
+func (s *socket) announce() {
+	js.Set(s.Object, "alpnProtocol", s.ask("getALPNNegotiatedProtocol"))
+	js.Set(s.Object, "servername", orFalse(s.serverName))
+	js.Set(s.Object, "_secureEstablished", js.True)
+	s.accepted = !s.judged
+	s.Emit("secure")
+}
+
+// decideBy has decide run once the handshake is over. It accepts the peer, or destroys the socket.
+func (s *socket) decideBy(decide func()) {
+	s.judged = true
+	s.m.events.Once(s.Object, "secure", s.m.events.Listener(func(js.Call) { decide() }))
 }
 
 func (s *socket) offer(sessions [][]byte) {
@@ -264,7 +290,7 @@ func (s *socket) fail(err js.Value) {
 
 func (m *Module) defineSocket() {
 	rt := m.rt
-	m.handshakes = map[*layer]bool{}
+	m.handshakes, m.connectOptionsKey = map[*layer]bool{}, js.NewSymbol("connect-options")
 	rt.OnClose(func() {
 		for l := range m.handshakes {
 			l.abandon()
@@ -284,12 +310,7 @@ func (m *Module) defineSocket() {
 	fields.Computed("_tlsOptions", func(s *socket) js.Value { return js.Or(s.options, js.Undefined) }, nil)
 	fields.Bool("_rejectUnauthorized", func(s *socket) *bool { return &s.rejectUnauthorized })
 	fields.Computed("ssl", func(s *socket) js.Value {
-		if !s.IsOpen() {
-			return js.Null
-		}
-		ssl := rt.On(rt.NewObject())
-		ssl.Method("verifyError", 0, func(js.Call) js.Value { return s.verifyError() })
-		return ssl.Object
+		return js.Get(s.Object, "_handle")
 	}, nil)
 	m.defineSocketMethods(bind.FoundMethods[socket](m.Socket.Props, "TLSSocket"))
 }

@@ -54,7 +54,14 @@ func (m *Module) describeChain(chain []*x509.Certificate) *js.Object {
 func (m *Module) defineSocketMethods(methods bind.Methods[*socket]) {
 	rt := m.rt
 	m.defineQueries(methods)
-	methods.Void("_start", 0, func(s *socket, _ js.Call) { s.start() })
+	methods.Void("_start", 0, func(s *socket, _ js.Call) {
+		if s.Parent != nil && !s.Parent.Destroyed {
+			rt.NextTick(s.start) // once the caller has added its listeners
+		} else {
+			s.start()
+		}
+	})
+	m.wrapHandle = methods.Void("_wrapHandle", 3, func(s *socket, c js.Call) { s.detached = c.Argument(1) == js.Undefined })
 	methods.Void("setServername", 1, func(s *socket, c js.Call) {
 		name := rt.CheckString(c.Argument(0), "name")
 		if s.isServer {
@@ -126,12 +133,18 @@ func (s *socket) setSession(v js.Value) {
 // defineQueries adds the methods that describe the connection, and give null once it is closed.
 func (m *Module) defineQueries(methods bind.Methods[*socket]) {
 	rt := m.rt
+	m.queries = map[string]func(*socket, js.Call) js.Value{
+		"verifyError":               func(s *socket, _ js.Call) js.Value { return s.verifyError() },
+		"getServername":             func(s *socket, _ js.Call) js.Value { return orFalse(s.serverName) },
+		"getALPNNegotiatedProtocol": func(s *socket, _ js.Call) js.Value { return orFalse(s.state().NegotiatedProtocol) },
+	}
 	query := func(name string, f func(*socket, js.Call) js.Value) {
+		m.queries[name] = f
 		methods.Method(name, 0, func(s *socket, c js.Call) js.Value {
 			if s.Destroyed {
 				return js.Null
 			}
-			return f(s, c)
+			return s.ask(name, c.Arguments...)
 		})
 	}
 	buffer := func(data []byte) js.Value {

@@ -25,6 +25,12 @@ type Module struct {
 	exports      *js.Object
 	contextClass *bind.Class
 	roots        roots
+	handleClass  *bind.Class
+	// queries describe a connection, for a socket and for its handle.
+	queries map[string]func(*socket, js.Call) js.Value
+	// wrapHandle is the method _wrapHandle as it was defined.
+	wrapHandle        js.Value
+	connectOptionsKey *js.Symbol
 	// handshakes are those under way, each of which holds a coroutine.
 	handshakes map[*layer]bool
 	// plain is lent to one layer at a time, to decrypt into.
