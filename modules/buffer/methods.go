@@ -220,9 +220,9 @@ func (m *Module) inspect(c js.Call) js.Value {
 		m.showing = append(m.showing, this)
 		defer func() { m.showing = slices.Delete(m.showing, len(m.showing)-1, len(m.showing)) }()
 		options, extras := inspect.Defaults(rt.JS()).With(given), rt.Create(nil)
-		keys := append(js.NamedKeys(this, options.ShowHidden), js.SymbolKeys(this, options.ShowHidden)...)
+		keys := js.AppendKeys(nil, this, options.Listing()|js.WithoutIndexes)
 		for _, key := range keys {
-			js.Put(extras, js.KeyOf(key), js.Get(this, js.KeyOf(key)))
+			js.Put(extras, key, js.Get(this, key))
 		}
 		if len(keys) > 0 {
 			if len(data) > 0 {

@@ -145,11 +145,15 @@ func (w *Writer) bigInt(tag byte, v js.Value) {
 	w.Out = append(w.Out, digits...)
 }
 
+func (w *Writer) ascii(text string) {
+	w.tag(tagLatin1, len(text))
+	w.Out = append(w.Out, text...)
+}
+
 func (w *Writer) text(s js.String) {
 	ascii, units := js.Contents(s)
 	if units == nil {
-		w.tag(tagLatin1, len(ascii))
-		w.Out = append(w.Out, ascii...)
+		w.ascii(ascii)
 		return
 	}
 	if !slices.ContainsFunc(units, func(unit uint16) bool { return unit > 0xFF }) {
@@ -191,7 +195,7 @@ func (w *Writer) object(o *js.Object) {
 	switch js.BrandOf(o) {
 	case js.BrandObject, js.BrandArguments:
 		w.tag(tagObject)
-		w.tag(tagObjectEnd, w.properties(o, js.Keys(o, false)))
+		w.tag(tagObjectEnd, w.properties(o, 0))
 	case js.BrandArray:
 		w.array(o)
 	case js.BrandMap:
@@ -229,9 +233,9 @@ func (w *Writer) object(o *js.Object) {
 }
 
 // properties returns how many it wrote, as a getter may delete those that follow it.
-func (w *Writer) properties(o *js.Object, keys []js.Value) (count int) {
-	for _, name := range keys {
-		key := js.KeyOf(name)
+func (w *Writer) properties(o *js.Object, which js.Listing) (count int) {
+	var room [8]js.Key
+	for _, key := range js.AppendKeys(room[:0], o, which) {
 		own, present := js.Own(o, key)
 		if !present {
 			continue
@@ -239,21 +243,26 @@ func (w *Writer) properties(o *js.Object, keys []js.Value) (count int) {
 		if own.Value == nil {
 			own.Value = js.Get(o, key)
 		}
-		w.key(name.(js.String))
+		w.key(key)
 		w.Value(own.Value)
 		count++
 	}
 	return count
 }
 
-func (w *Writer) key(name js.String) {
-	if ascii, _ := js.Contents(name); ascii != "" && ascii[0] >= '0' && ascii[0] <= '9' {
+func (w *Writer) key(key js.Key) {
+	ascii, ok := key.ASCII()
+	if !ok {
+		w.Value(key.Value())
+		return
+	}
+	if ascii != "" && ascii[0] >= '0' && ascii[0] <= '9' {
 		if index, err := strconv.ParseInt(ascii, 10, 32); err == nil && (ascii[0] != '0' || ascii == "0") {
 			w.number(float64(index))
 			return
 		}
 	}
-	w.text(name)
+	w.ascii(ascii)
 }
 
 func (w *Writer) array(o *js.Object) {
@@ -261,7 +270,7 @@ func (w *Writer) array(o *js.Object) {
 	for i := range length {
 		if _, present := js.OwnAt(o, i); !present {
 			w.tag(tagSparse, length)
-			w.tag(tagSparseEnd, w.properties(o, js.Keys(o, false)), length)
+			w.tag(tagSparseEnd, w.properties(o, 0), length)
 			return
 		}
 	}
@@ -269,7 +278,7 @@ func (w *Writer) array(o *js.Object) {
 	for i := range length {
 		w.Value(js.At(o, i))
 	}
-	w.tag(tagDenseEnd, w.properties(o, js.NamedKeys(o, false)), length)
+	w.tag(tagDenseEnd, w.properties(o, js.WithoutIndexes), length)
 }
 
 func (w *Writer) collection(o *js.Object, begin, end byte) {

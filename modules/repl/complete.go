@@ -100,16 +100,12 @@ func (s *server) members(o *js.Object) (groups [][]string) {
 }
 
 func identifiers(o *js.Object) (names []string) {
-	var keys []js.Value
+	which := js.WithHidden
 	if brand := js.BrandOf(o); brand == js.BrandArray || brand == js.BrandTypedArray {
-		if keys = js.NamedKeys(o, true); brand == js.BrandArray {
-			names = []string{"length"}
-		}
-	} else {
-		keys = js.Keys(o, true)
+		which |= js.WithoutIndexes
 	}
-	for _, key := range keys {
-		name := key.String()
+	for _, key := range js.AppendKeys(nil, o, which) {
+		name := key.Value().String()
 		if name != "" && !unicode.IsDigit(rune(name[0])) && !strings.ContainsFunc(name, func(r rune) bool {
 			return r != '_' && r != '$' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
 		}) {

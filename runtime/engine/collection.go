@@ -54,20 +54,6 @@ func IteratorPreview(o *Object) (items [][2]Value, pairs bool) {
 	return items, it.kind == entries
 }
 
-// NamedKeys is Keys for an array or typed array, less its indexes, and takes no time for them.
-func NamedKeys(o *Object, all bool) (keys []Value) {
-	if templatedOf(o) != nil {
-		return Keys(o, all)
-	}
-	base := baseOf(o)
-	for _, n := range base.propNames {
-		if all || propertyOf(base.values[n]).Attributes&Enumerable != 0 {
-			keys = append(keys, stringOf(n))
-		}
-	}
-	return keys
-}
-
 // OwnAt is Own for an index.
 func OwnAt(o *Object, index int) (Property, bool) {
 	if i := implOf(o); i.tab == tabs.array {

@@ -178,6 +178,9 @@ func nameOf(v Value) name {
 
 // ToJSString converts as a template literal does, so a symbol throws.
 func ToJSString(v Value) String {
+	if s, ok := v.(String); ok {
+		return s // goja would box it again
+	}
 	i := ifaceOf(v)
 	return valueToString.on(i)(i.data)
 }

@@ -65,14 +65,14 @@ func (p *printer) contents(s *subject, level int) []string {
 		}
 		return []string{p.style("<pending>", "special")}
 	}
-	return nil
+	return s.entries
 }
 
 func isNumeric(v js.Value) bool { return js.IsNumber(v) || js.IsBigInt(v) }
 
 func (p *printer) elements(s *subject, level int) []string {
 	length := js.Length(s.o)
-	entries := make([]string, 0, min(length, p.MaxArrayLength, 128))
+	entries := s.entries
 	var present []js.Value // the array's keys, listed at the first hole
 	i := 0
 	for i < length && len(entries) < p.MaxArrayLength {
@@ -132,14 +132,14 @@ func (p *printer) viewFields(view *js.Object, level int) []string {
 }
 
 func (p *printer) members(s *subject, level int) []string {
-	var entries []string
+	entries := s.entries
 	for key, value := range js.Entries(s.o) {
 		if len(entries) == p.MaxArrayLength {
 			break
 		}
 		entry := p.inner(key, level)
 		if s.brand == js.BrandMap {
-			entry += " => " + p.inner(value, level)
+			entry = p.join(entry, " => ", p.inner(value, level))
 		}
 		entries = append(entries, entry)
 	}
@@ -163,11 +163,11 @@ func (p *printer) upcoming(s *subject, level int) []string {
 }
 
 // property shows a property of holder, which is the subject or one of its prototypes.
-func (p *printer) property(holder *js.Object, s *subject, key js.Value, level int) string {
+func (p *printer) property(holder *js.Object, s *subject, key js.Key, level int) string {
 	var own js.Property
 	if !s.namespace {
-		own, _ = js.Own(holder, js.KeyOf(key))
-	} else if own.Attributes = js.Enumerable; p.r.Try(func() { own.Value = js.Get(holder, js.KeyOf(key)) }) != nil {
+		own, _ = js.Own(holder, key)
+	} else if own.Attributes = js.Enumerable; p.r.Try(func() { own.Value = js.Get(holder, key) }) != nil {
 		return p.keyText(key) + ": " + p.style("<uninitialized>", "special")
 	}
 	name := p.keyText(key)
@@ -175,7 +175,7 @@ func (p *printer) property(holder *js.Object, s *subject, key js.Value, level in
 		name = "[" + name + "]"
 	}
 	if p.Compact != CompactAlways || s.list {
-		return name + ": " + p.propertyValue(own, s.o, level, 2)
+		return p.join(name, ": ", p.propertyValue(own, s.o, level, 2))
 	}
 	text := p.propertyValue(own, s.o, level, 3)
 	if own.Value != nil && termtext.Width(text) > p.BreakLength {
@@ -213,21 +213,26 @@ func (p *printer) propertyValue(own js.Property, receiver *js.Object, level, ind
 	return p.style(label+":", "special") + " " + text + p.style("]", "special")
 }
 
-func (p *printer) keyText(key js.Value) string {
-	if symbol, ok := key.(*js.Symbol); ok {
-		return p.style(string(appendEscaped(nil, js.Str(plainText(symbol)), '\'')), "symbol")
-	}
-	text := js.ToJSString(key)
-	switch name, _ := js.Contents(text); {
-	case name == "__proto__":
+func (p *printer) keyText(key js.Key) string {
+	if name, _ := key.ASCII(); name == "__proto__" {
 		return "['__proto__']"
-	case name == "" || name[0] <= '9' || strings.ContainsFunc(name, func(c rune) bool {
-		return c != '_' && (c < '0' || c > '9') && (c|0x20 < 'a' || c|0x20 > 'z')
-	}):
-		return p.style(Quote(text), "string")
-	default:
+	} else if needsNoQuotes(name) {
 		return p.style(name, "name")
 	}
+	v := key.Value()
+	if text, ok := v.(js.String); ok {
+		return p.style(p.quote(text), "string")
+	}
+	return p.style(string(appendEscaped(nil, js.Str(plainText(v)), '\'')), "symbol")
+}
+
+func needsNoQuotes(name string) bool {
+	for i := range len(name) {
+		if c := name[i]; c != '_' && (c < '0' || c > '9' || i == 0) && (c|0x20 < 'a' || c|0x20 > 'z') {
+			return false
+		}
+	}
+	return name != ""
 }
 
 // isLanguagePrototype reports whether o is the prototype of one of the language's own classes.
@@ -243,10 +248,10 @@ func (p *printer) inheritedEntries(o *js.Object, level int) (entries []string) {
 	nearer := []*js.Object{o}
 	p.path = append(p.path, o)
 	for proto := o.Prototype(); proto != nil && len(nearer) <= mostPrototypes && !isLanguagePrototype(p.r, proto); proto = proto.Prototype() {
-		for _, key := range append(js.Keys(proto, true), js.SymbolKeys(proto, true)...) {
-			own, _ := js.Own(proto, js.KeyOf(key))
-			if js.IsFunction(own.Value) || key.StrictEquals(js.Str("constructor")) ||
-				slices.ContainsFunc(nearer, func(o *js.Object) bool { return js.HasOwn(o, js.KeyOf(key)) }) {
+		for _, key := range js.AppendKeys(nil, proto, js.WithHidden|js.WithSymbols) {
+			own, _ := js.Own(proto, key)
+			if js.IsFunction(own.Value) || key == js.Named("constructor") ||
+				slices.ContainsFunc(nearer, func(o *js.Object) bool { return js.HasOwn(o, key) }) {
 				continue
 			}
 			entry := p.property(proto, &subject{o: o}, key, level)

@@ -21,14 +21,14 @@ func (p *printer) errorText(s *subject) string {
 	name, message := attempt(p, s.o, "name"), attempt(p, s.o, "message")
 	if !p.ShowHidden {
 		said := func(v js.Value) bool { return !js.IsString(v) || strings.Contains(stack, js.ToString(v)) }
-		s.keys = slices.DeleteFunc(s.keys, func(key js.Value) bool {
-			text := key.String()
-			return js.IsString(key) && (text == "stack" || text == "name" && said(name) || text == "message" && said(message))
+		s.keys = slices.DeleteFunc(s.keys, func(key js.Key) bool {
+			text, _ := key.ASCII()
+			return text == "stack" || text == "name" && said(name) || text == "message" && said(message)
 		})
 	}
 	for _, key := range []string{"cause", "errors"} {
-		if js.HasOwn(s.o, key) && (key == "cause" || js.IsArray(attempt(p, s.o, key))) && !slices.ContainsFunc(s.keys, js.Str(key).StrictEquals) {
-			s.keys = append(s.keys, js.Str(key))
+		if js.HasOwn(s.o, key) && (key == "cause" || js.IsArray(attempt(p, s.o, key))) && !slices.Contains(s.keys, js.Named(key)) {
+			s.keys = append(s.keys, js.Named(key))
 		}
 	}
 	stack = s.nameClass(stack, name)

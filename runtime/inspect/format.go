@@ -24,7 +24,7 @@ func (o Options) AppendFormat(out []byte, r *js.Realm, args []js.Value) []byte {
 		if js.IsString(args[i]) {
 			out = append(out, js.ToString(args[i])...)
 		} else {
-			out = append(out, o.Inspect(r, args[i])...)
+			out = append(out, o.show(r, args[i])...)
 		}
 	}
 	return out
@@ -70,7 +70,7 @@ func (o Options) substitute(r *js.Realm, verb byte, v js.Value) string {
 	case 'c':
 		return "" // CSS means nothing to a terminal
 	}
-	return o.Inspect(r, v)
+	return o.show(r, v)
 }
 
 func (o *Options) numeric(r *js.Realm, verb byte, v js.Value) string {

@@ -42,7 +42,21 @@ func Fatal(r *js.Realm, v js.Value, colors bool) string {
 
 // Inspect returns util.inspect(v, o).
 func (o Options) Inspect(r *js.Realm, v js.Value) string {
-	return newPrinter(r, o).value(v, 0)
+	return strings.Clone(o.show(r, v))
+}
+
+// show returns text that shares its memory with other text, and so is not for keeping.
+func (o *Options) show(r *js.Realm, v js.Value) string {
+	s := settingsOf(r)
+	p := s.idle
+	if s.idle = nil; p == nil {
+		p = &printer{r: r, settings: s, scratch: new(scratch)}
+		s.arrayPrototype, s.custom = r.Intrinsic("Array.prototype"), Custom(r)
+	}
+	p.Options, p.path = *o, p.pathRoom[:0]
+	text := p.value(v, 0)
+	p.Options, p.progress, s.idle = Options{}, progress{}, p
+	return text
 }
 
 // Labelled does the work of a custom inspect method, whose call is c, for an object that shows as a
@@ -58,12 +72,17 @@ func Labelled(r *js.Realm, c js.Call, name string, fields js.Value) js.Value {
 	return js.Str(name + " " + options.Inspect(r, fields))
 }
 
-// A printer is one call of util.inspect.
+// A printer serves one call of util.inspect at a time.
 type printer struct {
 	Options
+	progress
+	*scratch
 	r        *js.Realm
 	settings *settings
+}
 
+// progress is how far a printer has come.
+type progress struct {
 	path      []*js.Object // the objects being shown, outermost first
 	circular  []*js.Object // those met inside themselves: one more than the index is the reference
 	indent    int
@@ -72,15 +91,6 @@ type printer struct {
 	sizes     map[int]int // how much text the large objects of each level have made
 	totalSize int
 	pathRoom  [4]*js.Object
-}
-
-func newPrinter(r *js.Realm, o Options) *printer {
-	p := &printer{Options: o, r: r, settings: settingsOf(r)}
-	if p.path = p.pathRoom[:0]; p.settings.arrayPrototype == nil {
-		p.settings.arrayPrototype = r.Intrinsic("Array.prototype")
-		Custom(r)
-	}
-	return p
 }
 
 func (p *printer) style(text, style string) string {
@@ -97,15 +107,12 @@ func (p *printer) tooDeep(level int) bool { return float64(level) > p.Depth }
 
 // attempt returns o[key], or undefined if reading it throws.
 func attempt[K js.AnyKey](p *printer, o *js.Object, key K) js.Value {
-	for holder := o; holder != nil; holder = holder.Prototype() {
-		if js.BrandOf(holder) == js.BrandProxy {
-			break
-		}
+	for holder := o; js.BrandOf(holder) != js.BrandProxy; {
 		if own, found := js.Own(holder, key); found && own.Value != nil {
 			return own.Value
 		} else if found {
 			break
-		} else if holder.Prototype() == nil {
+		} else if holder = holder.Prototype(); holder == nil {
 			return js.Undefined
 		}
 	}
@@ -162,7 +169,10 @@ func (p *printer) reference(shown *js.Object, level int) string {
 		}
 		return p.style("[Circular *"+strconv.Itoa(slices.Index(p.circular, o)+1)+"]", "special")
 	}
-	return p.object(o, level)
+	s := p.identify(o, level)
+	text := p.object(s, level)
+	p.release(s)
+	return text
 }
 
 func (p *printer) proxy(target, handler *js.Object, level int) string {
@@ -191,8 +201,8 @@ func (p *printer) runCustom(o, receiver *js.Object, level int) js.Value {
 	return p.r.Call(custom, receiver, depthValue(p.Depth-float64(level)), p.Export(options), Function(p.r))
 }
 
-func (p *printer) object(o *js.Object, level int) string {
-	s := p.identify(o, level)
+func (p *printer) object(s *subject, level int) string {
+	o := s.o
 	var inherited []string
 	if p.ShowHidden && !p.tooDeep(level) {
 		inherited = p.inheritedEntries(o, level)
@@ -214,7 +224,6 @@ func (p *printer) object(o *js.Object, level int) string {
 	b := &s.block
 	b.entries = p.contents(s, level)
 	contents := len(b.entries)
-	b.entries = slices.Grow(b.entries, len(s.keys))
 	for _, key := range s.keys {
 		b.entries = append(b.entries, p.property(o, s, key, level))
 	}

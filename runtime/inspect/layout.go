@@ -51,11 +51,11 @@ func (p *printer) arrange(b *block, level int) string {
 		if len(rows) == len(b.entries) && p.lastLevel-level < p.Compact &&
 			p.fits(b, len(rows)+p.indent+termtext.Length(b.open)+termtext.Length(b.base)+margin) &&
 			!slices.ContainsFunc(rows, func(row string) bool { return strings.Contains(row, "\n") }) {
-			return enclose(head, " ", rows, ", ", " ", b.close)
+			return p.enclose(head, " ", rows, ", ", " ", b.close)
 		}
 	}
-	between := ",\n" + spaces(p.indent+2)
-	return enclose(head, between[1:], rows, between, between[1:len(between)-2], b.close)
+	between := p.join(",", "\n", spaces(p.indent+2))
+	return p.enclose(head, between[1:], rows, between, between[1:len(between)-2], b.close)
 }
 
 // arrangeDense is the layout of compact: true, where braces never get a line of their own.
@@ -65,33 +65,13 @@ func (p *printer) arrangeDense(b *block) string {
 		head += " " + b.base
 	}
 	if p.fits(b, 0) {
-		return enclose(head, " ", b.entries, ", ", " ", b.close)
+		return p.enclose(head, " ", b.entries, ", ", " ", b.close)
 	}
-	between := ",\n" + spaces(p.indent+2)
+	between := p.join(",", "\n", spaces(p.indent+2))
 	if len(head) == 1 {
-		return enclose(head, " ", b.entries, between, " ", b.close)
+		return p.enclose(head, " ", b.entries, between, " ", b.close)
 	}
-	return enclose(head, between[1:], b.entries, between, " ", b.close)
-}
-
-func enclose(head, before string, entries []string, between, after, tail string) string {
-	size := len(head) + len(before) + len(after) + len(tail)
-	for _, entry := range entries {
-		size += len(entry) + len(between)
-	}
-	var out strings.Builder
-	out.Grow(size)
-	out.WriteString(head)
-	out.WriteString(before)
-	for i, entry := range entries {
-		if i > 0 {
-			out.WriteString(between)
-		}
-		out.WriteString(entry)
-	}
-	out.WriteString(after)
-	out.WriteString(tail)
-	return out.String()
+	return p.enclose(head, between[1:], b.entries, between, " ", b.close)
 }
 
 // fits reports whether the entries have room on a line of which some is already used.

@@ -38,6 +38,14 @@ func Defaults(r *js.Realm) Options {
 	return o
 }
 
+// Listing says which of an object's keys are shown.
+func (o *Options) Listing() js.Listing {
+	if o.ShowHidden {
+		return js.WithSymbols | js.WithHidden
+	}
+	return js.WithSymbols
+}
+
 // With returns the options with those of a script's object laid over them.
 func (o Options) With(options js.Value) Options {
 	given := js.AsObject(options)

@@ -19,13 +19,13 @@ type subject struct {
 	tag    string // its Symbol.toStringTag
 
 	block
-	keys      []js.Value
+	keys      []js.Key
 	bare      string // the whole text if there turn out to be no properties, or empty if there are always contents
 	namespace bool
 }
 
 func (p *printer) identify(o *js.Object, level int) *subject {
-	s := &subject{o: o, brand: js.BrandOf(o)}
+	s := p.newSubject(o)
 	s.class, s.orphan = p.className(o, level)
 	if tag := attempt(p, o, js.SymToStringTag); js.IsString(tag) {
 		// An own tag that shows among the properties is not shown twice.
@@ -133,7 +133,7 @@ func (p *printer) outline(s *subject) {
 		p.outlineList(s)
 		return
 	}
-	s.keys = append(js.Keys(s.o, p.ShowHidden), js.SymbolKeys(s.o, p.ShowHidden)...)
+	s.keys = js.AppendKeys(s.keys, s.o, p.Listing())
 	s.open, s.close = "{", "}"
 	switch {
 	case (s.brand == js.BrandMap || s.brand == js.BrandSet) && iterable():
@@ -167,7 +167,7 @@ func (p *printer) outlineList(s *subject) {
 	} else {
 		length = js.TypedArrayLength(s.o)
 	}
-	s.keys = append(js.NamedKeys(s.o, p.ShowHidden), js.SymbolKeys(s.o, p.ShowHidden)...)
+	s.keys = js.AppendKeys(s.keys, s.o, p.Listing()|js.WithoutIndexes)
 	if s.open, s.close, s.list = "[", "]", true; s.class != "Array" || s.tag != "" {
 		s.open = s.title(s.kind(), sized(length)) + "["
 	}

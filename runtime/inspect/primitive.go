@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"strings"
@@ -65,34 +66,42 @@ func (p *printer) text(s js.String) string {
 	}
 	length := s.Length()
 	if p.Compact == CompactAlways || length < shortestSplit || length <= p.BreakLength-p.indent-4 {
-		return p.style(Quote(s), "string") + note
+		return p.style(p.quote(s), "string") + note
 	}
 	var lines []string
 	for start, i := 0, 0; i < length; i++ {
 		if s.CharAt(i) == '\n' || i == length-1 {
-			lines, start = append(lines, p.style(Quote(s.Substring(start, i+1)), "string")), i+1
+			lines, start = append(lines, p.style(p.quote(s.Substring(start, i+1)), "string")), i+1
 		}
 	}
 	return strings.Join(lines, " +\n"+spaces(p.indent+2)) + note
 }
 
-// Quote writes a string literal, in the first kind of quotes that need no escaping.
-func Quote(s js.String) string {
-	text, quote := js.ToString(s), byte('\'')
-	switch {
-	case !strings.Contains(text, "'"):
-	case !strings.Contains(text, `"`):
-		quote = '"'
-	case !strings.Contains(text, "`") && !strings.Contains(text, "${"):
-		quote = '`'
-	}
+// quote writes a string literal, in the first kind of quotes that need no escaping.
+func (p *printer) quote(s js.String) string {
 	var room [64]byte
-	return string(append(appendEscaped(append(room[:0], quote), s, quote), quote))
+	out := appendEscaped(append(room[:0], '\''), s, '\'')
+	switch text := out[1:]; {
+	case bytes.IndexByte(text, '\'') < 0:
+	case bytes.IndexByte(text, '"') < 0:
+		out = appendEscaped(append(out[:0], '"'), s, '"')
+	case bytes.IndexByte(text, '`') < 0 && !bytes.Contains(text, []byte("${")):
+		out = appendEscaped(append(out[:0], '`'), s, '`')
+	}
+	start := p.reserve(len(out) + 1)
+	p.pieces.Write(append(out, out[0]))
+	return p.cut(start)
 }
 
 func appendEscaped(out []byte, s js.String, quote byte) []byte {
-	for i, length := 0, s.Length(); i < length; i++ {
-		c := rune(s.CharAt(i))
+	ascii, units := js.Contents(s)
+	for i, length := 0, len(ascii)+len(units); i < length; i++ {
+		var c rune
+		if units == nil {
+			c = rune(ascii[i])
+		} else {
+			c = rune(units[i])
+		}
 		switch {
 		case c == '\\' || c == rune(quote):
 			out = append(out, '\\', byte(c))
@@ -104,9 +113,9 @@ func appendEscaped(out []byte, s js.String, quote byte) []byte {
 			out = append(out, fmt.Sprintf(`\x%02X`, c)...)
 		case !utf16.IsSurrogate(c):
 			out = utf8.AppendRune(out, c)
-		case i+1 < length && utf16.DecodeRune(c, rune(s.CharAt(i+1))) != utf8.RuneError:
+		case i+1 < length && utf16.DecodeRune(c, rune(units[i+1])) != utf8.RuneError:
 			i++
-			out = utf8.AppendRune(out, utf16.DecodeRune(c, rune(s.CharAt(i))))
+			out = utf8.AppendRune(out, utf16.DecodeRune(c, rune(units[i])))
 		default:
 			out = append(out, fmt.Sprintf(`\u%x`, c)...)
 		}

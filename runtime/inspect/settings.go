@@ -13,6 +13,7 @@ type settings struct {
 	function, defaults, styles, colors *js.Object
 	stylizers                          map[bool]*js.Object
 	cwd                                func() string
+	idle                               *printer // nil while it is at work
 }
 
 func settingsOf(r *js.Realm) *settings {

@@ -189,11 +189,11 @@ func holdsInOrder(n, m int, equal func(actual, expected int) bool) bool {
 
 func isIndex(key js.Value) bool {
 	n, err := strconv.ParseUint(key.String(), 10, 32)
-	return err == nil && n < math.MaxUint32 && strconv.FormatUint(n, 10) == key.String()
+	return err == nil && js.IsString(key) && n < math.MaxUint32 && strconv.FormatUint(n, 10) == key.String()
 }
 
 // elements returns an array's values without its holes. If it has any, indexes says where the values are.
-func elements(array *js.Object) (values, indexes []js.Value) {
+func elements(values []js.Value, array *js.Object) (_, indexes []js.Value) {
 	for i := range js.Length(array) {
 		if v := js.At(array, i); v != js.Undefined || js.HasOwn(array, js.KeyOf(js.Int(i))) {
 			values = append(values, v)
@@ -214,8 +214,9 @@ func (c *comparison) sameElements(a, b *js.Object) bool {
 	if !c.enough(js.Length(a), js.Length(b)) {
 		return false
 	}
-	actual, actualIndexes := elements(a)
-	expected, expectedIndexes := elements(b)
+	var room [2][8]js.Value
+	actual, actualIndexes := elements(room[0][:0], a)
+	expected, expectedIndexes := elements(room[1][:0], b)
 	if c.mode == Partial {
 		return holdsInOrder(len(actual), len(expected), func(i, j int) bool { return c.equal(actual[i], expected[j]) })
 	}
@@ -227,29 +228,28 @@ func (c *comparison) enough(actual, expected int) bool {
 	return actual == expected || c.mode == Partial && actual > expected
 }
 
-// names returns the enumerable keys that are not elements.
-func (c *comparison) names(o *js.Object) (keys []js.Value) {
+// names lists, in the room that it is given, the enumerable keys that are not elements.
+func (c *comparison) names(room []js.Key, o *js.Object) []js.Key {
+	var which js.Listing
+	if c.mode != Loose {
+		which = js.WithSymbols
+	}
 	switch brand := js.BrandOf(o); {
 	case brand == js.BrandArray || brand == js.BrandTypedArray:
-		keys = js.NamedKeys(o, false)
-	case js.IsArray(o):
-		keys = slices.DeleteFunc(js.Keys(o, false), isIndex)
-	default:
-		keys = js.Keys(o, false)
+		which |= js.WithoutIndexes
+	case brand == js.BrandProxy && js.IsArray(o):
+		return slices.DeleteFunc(js.AppendKeys(room, o, which), func(key js.Key) bool { return isIndex(key.Value()) })
 	}
-	if c.mode == Loose {
-		return keys
-	}
-	return append(keys, js.SymbolKeys(o, false)...)
+	return js.AppendKeys(room, o, which)
 }
 
 func (c *comparison) sameProperties(a, b *js.Object) bool {
-	keys := c.names(b)
-	if c.mode != Partial && len(keys) != len(c.names(a)) {
+	var room [2][8]js.Key
+	keys := c.names(room[0][:0], b)
+	if c.mode != Partial && len(keys) != len(c.names(room[1][:0], a)) {
 		return false
 	}
-	for _, name := range keys {
-		key := js.KeyOf(name)
+	for _, key := range keys {
 		own, _ := js.Own(a, key)
 		if own.Getter != nil || own.Setter != nil {
 			own.Value = js.Get(a, key)

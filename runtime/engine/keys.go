@@ -1,0 +1,57 @@
+package engine
+
+import "slices"
+
+// A Listing says which of an object's own keys are wanted. The zero value is those of Object.keys.
+type Listing uint8
+
+// What a listing may add or leave out.
+const (
+	WithHidden Listing = 1 << iota
+	WithSymbols
+	// WithoutIndexes is for an array or a typed array, whose elements then take no time.
+	WithoutIndexes
+)
+
+// AppendKeys appends an object's own keys, in order. Unlike Keys, it makes no string for each.
+func AppendKeys(keys []Key, o *Object, which Listing) []Key {
+	all, base := which&WithHidden != 0, baseOf(o)
+	// goja moves indexes to the front only when it lists them itself.
+	mayBeIndex := func(n name) bool { return n != "" && '0' <= n[0] && n[0] <= '9' }
+	if implOf(o).tab == tabs.object && !slices.ContainsFunc(base.propNames, mayBeIndex) || which&WithoutIndexes != 0 && templatedOf(o) == nil {
+		for _, n := range base.propNames {
+			if all || (n != "length" || implOf(o).tab != tabs.array) && propertyOf(base.values[n]).Attributes&Enumerable != 0 {
+				keys = append(keys, Key{name: n})
+			}
+		}
+	} else {
+		for _, key := range Keys(o, all) {
+			keys = append(keys, KeyOf(key))
+		}
+	}
+	if which&WithSymbols != 0 {
+		for _, symbol := range SymbolKeys(o, all) {
+			keys = append(keys, KeyOf(symbol))
+		}
+	}
+	return keys
+}
+
+// Named returns the key of a property's name.
+func Named(name string) Key { return keyOf(name) }
+
+// Value returns the key as scripts see it: a string or a symbol.
+func (k Key) Value() Value {
+	if k.symbol != nil {
+		return k.symbol
+	}
+	return stringOf(k.name)
+}
+
+// ASCII returns the key's text, unless it is a symbol or has other characters.
+func (k Key) ASCII() (string, bool) {
+	if k.symbol != nil || k.name.AsUtf16() != nil {
+		return "", false
+	}
+	return string(k.name), true
+}
