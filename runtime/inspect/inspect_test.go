@@ -13,8 +13,9 @@ func TestQuotedStringsEvaluateToThemselves(t *testing.T) {
 	awkward := rapid.SampledFrom([]uint16{'a', '\'', '"', '`', '$', '{', '\\', '\n', '\v', 0, 0x85, 0xe9, 0xd83d, 0xde00})
 	rapid.Check(t, func(t *rapid.T) {
 		s := js.UTF16(rapid.SliceOf(awkward).Draw(t, "units"))
-		if got, err := r.VM.RunString(Quote(s)); err != nil || !got.SameAs(s) {
-			t.Fatalf("%s gives %q, %v", Quote(s), got, err)
+		quoted := Value(r, s)
+		if got, err := r.VM.RunString(quoted); err != nil || !got.SameAs(s) {
+			t.Fatalf("%s gives %q, %v", quoted, got, err)
 		}
 	})
 }
