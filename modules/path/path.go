@@ -57,9 +57,9 @@ func define(rt *runtime.Runtime, style pathstyle.Style, delimiter string) bind.P
 	convert("normalize", style.Normalize)
 	exports.Method("isAbsolute", 1, func(c js.Call) js.Value { return js.Bool(style.IsAbsolute(rt.CheckString(c.Argument(0), "path"))) })
 	exports.Method("join", 0, func(c js.Call) js.Value {
-		paths := make([]string, len(c.Arguments))
-		for i, path := range c.Arguments {
-			paths[i] = rt.CheckString(path, "path")
+		paths := make([]string, 0, 8)
+		for _, path := range c.Arguments {
+			paths = append(paths, rt.CheckString(path, "path"))
 		}
 		return js.Str(style.Join(paths...))
 	})
@@ -74,7 +74,10 @@ func define(rt *runtime.Runtime, style pathstyle.Style, delimiter string) bind.P
 	})
 	convert("dirname", style.Dirname)
 	exports.Method("basename", 2, func(c js.Call) js.Value {
-		suffix := rt.CheckString(js.Or(c.Argument(1), js.Str("")), "suffix")
+		var suffix string
+		if c.Argument(1) != js.Undefined {
+			suffix = rt.CheckString(c.Argument(1), "suffix")
+		}
 		return js.Str(style.Basename(rt.CheckString(c.Argument(0), "path"), suffix))
 	})
 	convert("extname", style.Extname)

@@ -2,6 +2,8 @@ package readline
 
 import (
 	"bytes"
+	"encoding/binary"
+	"math/bits"
 	"os"
 	"time"
 
@@ -14,8 +16,17 @@ import (
 
 // lineEnd returns where the first line of text ends, or -1, and the size of its ending.
 func lineEnd(text []byte) (at, size int) {
-	for at, b := range text {
-		switch {
+	const ones = 0x0101010101010101
+	for ; at < len(text); at++ {
+		// Pass eight bytes at a time while each is ASCII and above '\r'.
+		for ; len(text)-at > 8; at += 8 {
+			word := binary.LittleEndian.Uint64(text[at:])
+			if others := (word | (word - ('\r'+1)*ones)) & (0x80 * ones); others != 0 {
+				at += bits.TrailingZeros64(others) / 8
+				break
+			}
+		}
+		switch b := text[at]; {
 		case b > '\r' && b != 0xe2:
 		case b == '\r' && at+1 < len(text) && text[at+1] == '\n':
 			return at, 2

@@ -156,11 +156,13 @@ func (e Encoding) Text(data []byte) js.String {
 	if js.IsASCII(viewAsString(data)) {
 		return js.Str(string(data))
 	}
-	if !utf8.Valid(data) {
+	text, valid := js.Wide(viewAsString(data))
+	if !valid {
 		// Go replaces each bad byte, and the Encoding Standard each broken sequence.
 		data, _ = unicode.UTF8.NewDecoder().Bytes(data)
+		text, _ = js.Wide(viewAsString(data))
 	}
-	return js.Str(viewAsString(data)) // which is not ASCII, and so is copied
+	return text
 }
 
 // A Decoder turns a stream of bytes into strings, holding back a character until all of it has come.

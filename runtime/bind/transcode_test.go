@@ -2,7 +2,10 @@ package bind
 
 import (
 	"bytes"
+	"slices"
+	"strings"
 	"testing"
+	"unicode/utf16"
 
 	"pgregory.net/rapid"
 
@@ -36,6 +39,16 @@ func TestLengthAndWriteAgreeWithBytes(t *testing.T) {
 		}
 		if n := e.Write(room, text); !bytes.HasPrefix(all, room[:n]) || n < min(len(all), len(room)-3) {
 			t.Fatalf("wrote %q of %q", room[:n], all)
+		}
+	})
+}
+
+func TestTextHasTheUnitsOfItsCharacters(t *testing.T) {
+	pieces := rapid.SliceOf(rapid.SampledFrom([]string{"a", "plain text", "é", "東", "😀", "\ufffd", "\x7f"}))
+	rapid.Check(t, func(t *rapid.T) {
+		text := strings.Join(pieces.Draw(t, "pieces"), "")
+		if got := js.CodeUnits(UTF8.Text([]byte(text))); !slices.Equal(got, utf16.Encode([]rune(text))) {
+			t.Fatalf("%q gives %x", text, got)
 		}
 	})
 }

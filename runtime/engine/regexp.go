@@ -5,7 +5,6 @@ package engine
 import (
 	"errors"
 	"strings"
-	"unicode/utf16"
 
 	"github.com/gonode/gonode/runtime/engine/regex"
 )
@@ -96,7 +95,8 @@ func (r *Realm) regExpLiteral(literal string) instruction {
 func CodeUnits(s String) []uint16 {
 	ascii, units := Contents(s)
 	if units == nil {
-		return utf16.Encode([]rune(ascii))
+		units = make([]uint16, len(ascii))
+		widenAll(units, ascii)
 	}
 	return units
 }

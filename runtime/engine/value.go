@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"encoding/binary"
 	"math"
 	"math/big"
 	"slices"
@@ -83,22 +84,54 @@ func Str(s string) String {
 	if IsASCII(s) {
 		return asciiString(s)
 	}
+	text, _ := Wide(s)
+	return text
+}
+
+// Wide is Str for text that is not ASCII. It copies s, and also reports whether it was valid.
+func Wide(s string) (text String, valid bool) {
 	// No character takes more code units than bytes, and counting them first would cost a second pass.
 	units, n := make([]uint16, len(s)+1), 1
-	units[0] = unistring.BOM
-	for _, c := range s {
-		if c > 0xffff {
+	units[0], valid = unistring.BOM, true
+	for i := 0; i < len(s); n++ {
+		for ; len(s)-i > 8 && word(s[i:])&0x8080808080808080 == 0; i, n = i+8, n+8 {
+			widen((*[8]uint16)(units[n:]), word(s[i:]))
+		}
+		c, size := utf8.DecodeRuneInString(s[i:])
+		if i += size; c > 0xffff {
 			first, second := utf16.EncodeRune(c)
 			units[n], c = uint16(first), second
 			n++
+		} else if c == utf8.RuneError && size == 1 {
+			valid = false
 		}
 		units[n] = uint16(c)
-		n++
 	}
 	if units = units[:n]; 2*n < cap(units) {
 		units = slices.Clone(units)
 	}
-	return unicodeString(units)
+	return unicodeString(units), valid
+}
+
+// widen stores eight bytes as code units.
+func widen(units *[8]uint16, bytes uint64) {
+	spread := func(half uint64) uint64 {
+		half = (half | half<<16) & 0x0000ffff0000ffff
+		return (half | half<<8) & 0x00ff00ff00ff00ff
+	}
+	to := (*[16]byte)(unsafe.Pointer(units))
+	binary.LittleEndian.PutUint64(to[:], spread(bytes&0xffffffff))
+	binary.LittleEndian.PutUint64(to[8:], spread(bytes>>32))
+}
+
+// widenAll copies each byte of s to a code unit.
+func widenAll(units []uint16, s string) {
+	for ; len(s) >= 8; units, s = units[8:], s[8:] {
+		widen((*[8]uint16)(units), word(s))
+	}
+	for i := range len(s) {
+		units[i] = uint16(s[i])
+	}
 }
 
 // Latin1 returns the JavaScript string that has one code unit for each byte of s.
@@ -108,14 +141,17 @@ func Latin1(s string) String {
 	}
 	units := make([]uint16, len(s)+1)
 	units[0] = unistring.BOM
-	for i, rest := 0, units[1:][:len(s)]; i < len(s); i++ {
-		rest[i] = uint16(s[i])
-	}
+	widenAll(units[1:], s)
 	return unicodeString(units)
 }
 
 // UTF16 returns the JavaScript string of these code units.
-func UTF16(units []uint16) String { return goja.StringFromUTF16(units) }
+func UTF16(units []uint16) String {
+	if slices.ContainsFunc(units, func(unit uint16) bool { return unit >= utf8.RuneSelf }) {
+		return unicodeString(append([]uint16{unistring.BOM}, units...))
+	}
+	return asciiString(narrowed(units))
+}
 
 func asciiValue(s string) Value { return iface{tabs.ascii, unsafe.Pointer(&s)}.value() }
 

@@ -60,10 +60,10 @@ func (s Style) lastSegment(path string, floor int) (start, end int) {
 	return start, end
 }
 
-// collapse appends the segments of tail to root with "." and ".." worked out.
-// Only a relative path may climb above its start.
-func (s Style) collapse(root, tail string, relative bool) []byte {
-	out := append(make([]byte, 0, len(root)+len(tail)+2), root...)
+// collapse writes root, and then the segments of tail with "." and ".." worked out, in the room that
+// it is given. Only a relative path may climb above its start.
+func (s Style) collapse(room []byte, root, tail string, relative bool) []byte {
+	out := append(room[:0], root...)
 	floor := len(root)
 	for i := 0; i < len(tail); {
 		end := s.nextSeparator(tail, i)
@@ -92,12 +92,16 @@ func (s Style) collapse(root, tail string, relative bool) []byte {
 
 // tidy is collapse for normalising: an empty relative path becomes ".", and a trailing separator stays.
 func (s Style) tidy(root, tail string, relative, trailing bool) string {
-	out := s.collapse(root, tail, relative)
+	var room [256]byte
+	out := s.collapse(room[:], root, tail, relative)
 	if relative && len(out) == len(root) {
 		out = append(out, '.')
 	}
 	if trailing && len(out) > len(root) {
 		out = append(out, byte(s))
+	}
+	if string(out) == tail {
+		return tail // as most paths are tidy already
 	}
 	return string(out)
 }
@@ -122,6 +126,11 @@ func (s Style) Normalize(path string) string {
 func (s Style) Join(paths ...string) string {
 	var first string
 	var joined strings.Builder
+	size := len(paths)
+	for _, path := range paths {
+		size += len(path)
+	}
+	joined.Grow(size)
 	for _, path := range paths {
 		if path == "" {
 			continue
@@ -168,10 +177,8 @@ func (s Style) Relative(cwd func() string, from, to string) string {
 		return ""
 	}
 	target := s.Resolve(cwd, to)
-	split := func(path string) []string {
-		return strings.FieldsFunc(path, func(c rune) bool { return c == rune(s) })
-	}
-	up, down := split(s.Resolve(cwd, from)), split(target)
+	var room [2][16]string
+	up, down := s.appendSegments(room[0][:0], s.Resolve(cwd, from)), s.appendSegments(room[1][:0], target)
 	shared := 0
 	for shared < min(len(up), len(down)) && (up[shared] == down[shared] || s == Win32 && sameName(up[shared], down[shared])) {
 		shared++
@@ -183,6 +190,15 @@ func (s Style) Relative(cwd func() string, from, to string) string {
 		up[i] = ".."
 	}
 	return strings.Join(append(up[shared:], down[shared:]...), s.Separator())
+}
+
+func (s Style) appendSegments(segments []string, path string) []string {
+	for i := s.skipSeparators(path, 0); i < len(path); i = s.skipSeparators(path, i) {
+		start := i
+		i = s.nextSeparator(path, i)
+		segments = append(segments, path[start:i])
+	}
+	return segments
 }
 
 // rootLength counts the bytes that name a root, with the separator that follows it.

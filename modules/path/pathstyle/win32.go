@@ -128,7 +128,7 @@ func resolveWin32(cwd func() string, paths []string) string {
 	if absolute {
 		device += `\`
 	}
-	if resolved := Win32.collapse(device, strings.Join(tails, `\`), !absolute); len(resolved) > 0 {
+	if resolved := Win32.collapse(nil, device, strings.Join(tails, `\`), !absolute); len(resolved) > 0 {
 		return string(resolved)
 	}
 	return "."
