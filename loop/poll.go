@@ -106,6 +106,7 @@ type watchers struct {
 	byFD  []*Watcher
 	count int
 	batch []event // the events of the current poll
+	burst burst
 	// busyTurns counts the polls that have found events since the loop last had to wait.
 	busyTurns int
 
@@ -168,11 +169,13 @@ func (l *Loop) poll(timeout time.Duration, reason WaitReason) {
 		l.Observer.Polled(timeout, reason)
 	}
 	for i := range io.batch {
+		io.burst.open = i+1 < len(io.batch)
 		if e := io.batch[i]; e.events != 0 && e.fd < len(io.byFD) {
 			if w := io.byFD[e.fd]; w != nil && e.events&w.want != 0 {
 				w.ready(e.events & w.want)
 			}
 		}
+		l.endBurstIfDue()
 	}
 	l.metrics.Events += uint64(len(io.batch) + l.inbox.deliver())
 	io.batch = io.batch[:0]

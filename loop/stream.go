@@ -21,6 +21,8 @@ type Stream struct {
 	received  []int // descriptors that came with the data
 
 	isSocket, blocking, takesDescriptors, shut bool
+	// nearby says that the peer is on this machine, and held that the kernel is holding a send back.
+	nearby, bursts, held bool
 }
 
 // A Reader is given what a stream reads.
@@ -212,6 +214,7 @@ func (s *Stream) Close(closed func()) {
 
 func (s *Stream) free() {
 	s.reader = nil
+	s.release() // or a reset would throw it away
 	if s.boundPath != "" {
 		_ = unix.Unlink(s.boundPath)
 	}

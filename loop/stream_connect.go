@@ -103,13 +103,14 @@ func openSpare() int {
 
 // acceptOne takes one connection for each poll, as libuv does, so that a flood cannot starve the rest.
 func (s *Stream) acceptOne() {
-	fd, err := accept(s.fd)
+	fd, nearby, err := accept(s.fd)
 	if isErrno(err, unix.EMFILE) || isErrno(err, unix.ENFILE) {
 		s.shed()
 	}
 	if err == nil {
 		peer := s.loop.NewStream(s.listener.kind)
 		peer.adopt(fd, peer.ready)
+		peer.nearby = nearby
 		s.listener.accepted(peer)
 	}
 }
@@ -117,7 +118,7 @@ func (s *Stream) acceptOne() {
 // shed closes the connections that wait. Left there, they would wake every poll.
 func (s *Stream) shed() {
 	_ = unix.Close(s.listener.spare)
-	for fd, err := accept(s.fd); err == nil; fd, err = accept(s.fd) {
+	for fd, _, err := accept(s.fd); err == nil; fd, _, err = accept(s.fd) {
 		_ = unix.Close(fd)
 	}
 	s.listener.spare = openSpare()

@@ -174,7 +174,7 @@ func (s *Stream) writeOnce(buffers [][]byte, descriptors []int) (int, error) {
 	case len(descriptors) > 0:
 		return unix.SendmsgBuffers(s.fd, buffers, unix.UnixRights(descriptors...), nil, 0)
 	case len(buffers) == 1 && s.isSocket:
-		return send(s.fd, buffers[0])
+		return send(s.fd, buffers[0], s.joinBurst(len(buffers[0])))
 	}
 	return unix.Writev(s.fd, buffers)
 }
