@@ -34,4 +34,7 @@ require (
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect
 )
 
-godebug rsa1024min=0
+godebug (
+	rsa1024min=0
+	x509negativeserial=1
+)

@@ -16,6 +16,9 @@ import (
 // maxRecord is the most that one record holds.
 const maxRecord = 16 << 10
 
+// maxSealed is the most memory that is kept for encrypting between writes.
+const maxSealed = 256 << 10
+
 type layer struct {
 	s       *socket
 	below   net.Transport
@@ -62,11 +65,10 @@ func (l *layer) Received(data []byte, err error) {
 	if l.over {
 		return
 	}
-	l.channel.Feed(data)
 	if err != nil {
 		l.ending = err
 	}
-	l.pump()
+	l.channel.FeedDuring(data, l.pump)
 }
 
 // pump does all that the input allows.
@@ -173,8 +175,22 @@ func (l *layer) fail(cause error) {
 }
 
 func (l *layer) flush(done func(error)) {
-	if out := l.channel.Output(); len(out) > 0 || done != nil {
-		l.below.Write([][]byte{out}, done)
+	m, out := l.s.m, l.channel.Output()
+	if len(out) == 0 && done == nil {
+		return
+	}
+	m.vector[0] = out
+	rest, err := l.below.TryWrite(m.vector[:])
+	rest, m.vector[0] = append([][]byte(nil), rest...), nil
+	if err == nil && len(rest) > 0 {
+		l.below.Write(rest, done)
+		return
+	}
+	if cap(out) > cap(m.sealed) && cap(out) <= maxSealed {
+		m.sealed = out
+	}
+	if done != nil {
+		m.rt.Loop.Defer(func() { done(err) })
 	}
 }
 
@@ -183,6 +199,8 @@ func (*layer) TryWrite(buffers [][]byte) ([][]byte, error) { return buffers, nil
 
 func (l *layer) Write(buffers [][]byte, done func(error), _ ...int) {
 	l.afterHandshake(done, func() {
+		l.channel.OutputTo(l.s.m.sealed)
+		l.s.m.sealed = nil
 		// Small buffers share a record.
 		var joined []byte
 		var err error

@@ -173,6 +173,10 @@ func (s *server) contextFor(name string, fallback *context) *context {
 func (s *socket) chooseProtocol(hello *tls.ClientHelloInfo) bool {
 	rt, choose := s.m.rt, js.Get(s.options, "ALPNCallback")
 	if !choose.ToBoolean() || len(hello.SupportedProtos) == 0 {
+		// crypto/tls would let a client that offers only http/1.1 in to a server that offers only h2.
+		if len(s.protocols) > 0 && !slices.ContainsFunc(s.protocols, func(p string) bool { return slices.Contains(hello.SupportedProtos, p) }) {
+			s.protocols = []string{""}
+		}
 		return true
 	}
 	choice := rt.Call(choose, s.Object, rt.Record(js.NewShape("servername", "protocols"), orFalse(s.serverName), rt.NewStrings(hello.SupportedProtos)))

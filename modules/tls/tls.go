@@ -33,8 +33,9 @@ type Module struct {
 	connectOptionsKey *js.Symbol
 	// handshakes are those under way, each of which holds a coroutine.
 	handshakes map[*layer]bool
-	// plain is lent to one layer at a time, to decrypt into.
-	plain                         []byte
+	// plain and sealed are lent to one layer at a time, to decrypt and to encrypt into.
+	plain, sealed                 []byte
+	vector                        [1][]byte
 	warnedInsecure, warnedAboutIP bool
 }
 

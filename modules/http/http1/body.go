@@ -111,15 +111,24 @@ func (p *Parser) beginChunkSizeEnd(c byte, reason string) int {
 	return p.fail(CRExpected, reason)
 }
 
+// The parts of a chunk extension, which matched holds while one is being read.
+const (
+	beforeExtension = iota
+	inExtensionName
+	inExtensionValue
+	afterQuotedValue
+)
+
 func (p *Parser) readExtension(c byte) int {
 	switch {
-	case p.state == inExtension && (c == '\r' || c == '\n'):
+	case p.state == inExtension && (c == '\r' || c == '\n') && (p.matched != beforeExtension || p.lenient):
 		return p.beginChunkSizeEnd(c, "Missing expected CR after chunk extension name")
-	case p.state == inExtension && c == '"':
-		p.state = inQuotedExtension
 	case p.state == inExtension:
-		if !isTokenByte(c) && c != ';' && c != '=' && (!p.lenient || !isBlank(c)) {
-			return p.fail(Strict, "Invalid character in chunk extensions name")
+		if !p.readUnquotedExtension(c) {
+			if c > ' ' {
+				p.matched = max(p.matched, inExtensionName)
+			}
+			return p.fail(Strict, "Invalid character in chunk extensions"+[...]string{"", " name", " value", " quote value"}[p.matched])
 		}
 	case !isValueByte(c):
 		return p.fail(Strict, "Invalid character in chunk extensions quoted value")
@@ -134,6 +143,23 @@ func (p *Parser) readExtension(c byte) int {
 		return p.fail(ChunkExtensionsOverflow, "Chunk extensions overflow")
 	}
 	return 1
+}
+
+func (p *Parser) readUnquotedExtension(c byte) bool {
+	switch {
+	case c == ';':
+		p.matched = beforeExtension
+	case p.lenient && isBlank(c):
+	case c == '=' && p.matched <= inExtensionName:
+		p.matched = inExtensionValue
+	case c == '"' && p.matched == inExtensionValue:
+		p.state, p.matched = inQuotedExtension, afterQuotedValue
+	case isTokenByte(c) && p.matched != afterQuotedValue:
+		p.matched = max(p.matched, inExtensionName)
+	default:
+		return false
+	}
+	return true
 }
 
 func (p *Parser) endChunkSize(c byte) int {
@@ -156,6 +182,8 @@ func (p *Parser) endChunk(c byte) int {
 	case p.lenient:
 		p.beginChunk()
 		return 0
+	case c == '\n':
+		return p.fail(CRExpected, "Missing expected CR after chunk data")
 	}
 	return p.fail(Strict, "Expected LF after chunk data")
 }

@@ -92,6 +92,20 @@ func (c *Channel) Handshake() (Progress, error) {
 // Feed adds a copy of bytes that came from the peer.
 func (c *Channel) Feed(data []byte) { c.wire.in = append(c.wire.in, data...) }
 
+// FeedDuring is Feed that copies only what read leaves unread.
+func (c *Channel) FeedDuring(data []byte, read func()) {
+	if len(c.wire.in) > 0 {
+		c.Feed(data)
+	} else {
+		c.wire.in = slices.Clip(data)
+		defer func() { c.wire.in = append([]byte(nil), c.wire.in...) }()
+	}
+	read()
+}
+
+// OutputTo gives the channel memory for its next output.
+func (c *Channel) OutputTo(room []byte) { c.wire.out = append(room[:0], c.wire.out...) }
+
 // Output takes the bytes that are due to the peer. Any other call may leave some.
 func (c *Channel) Output() []byte {
 	out := c.wire.out
