@@ -9,6 +9,8 @@ type Handle struct {
 	Kind string
 	// Origin is where the handle was made, if the loop has an Observer.
 	Origin *Origin
+	// Owner, if set, is what the handle serves. The loop only lists it.
+	Owner any
 
 	loop    *Loop
 	link    link[Handle]
@@ -104,13 +106,19 @@ type Resource struct {
 	Origin *Origin
 	// Idle marks a handle that is open but waits for nothing, and so does not keep the loop alive.
 	Idle bool
+	// Owner is a handle's.
+	Owner any
+	// IsRequest marks a request.
+	IsRequest bool
 }
 
 // Resources lists the requests, then the referenced handles, timers and immediates.
 func (l *Loop) Resources() iter.Seq[Resource] {
 	return func(yield func(Resource) bool) {
-		_ = l.requests.each(func(r *Request) bool { return yield(Resource{Kind: r.Kind, Origin: r.Origin}) }) &&
-			l.handles.each(func(h *Handle) bool { return h.unref || yield(Resource{h.Kind, h.Origin, !h.active}) }) &&
+		_ = l.requests.each(func(r *Request) bool { return yield(Resource{Kind: r.Kind, Origin: r.Origin, IsRequest: true}) }) &&
+			l.handles.each(func(h *Handle) bool {
+				return h.unref || yield(Resource{Kind: h.Kind, Origin: h.Origin, Idle: !h.active, Owner: h.Owner})
+			}) &&
 			l.timers.each(func(t *Timer) bool { return t.unref || yield(Resource{Kind: "Timeout", Origin: t.origin}) }) &&
 			l.immediates.queue.each(func(i *Immediate) bool { return i.unref || yield(Resource{Kind: "Immediate", Origin: i.origin}) })
 	}

@@ -3,10 +3,12 @@ package runtime
 // This file is a program's life: its start, its loop, and each way in which it can end.
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"runtime/debug"
 	"slices"
+	"syscall"
 	"time"
 
 	"github.com/gonode/gonode/loop"
@@ -133,6 +135,14 @@ func (rt *Runtime) Warn(text, kind, code string) {
 	}
 }
 
+// WarnOnce is Warn, unless the warning has been given: one with the same code, or else the same text.
+func (rt *Runtime) WarnOnce(text, kind, code string) {
+	if key := cmp.Or(code, text); !slices.Contains(rt.warned, key) {
+		rt.warned = append(rt.warned, key)
+		rt.Warn(text, kind, code)
+	}
+}
+
 // Uncaught treats a value as an exception that nothing caught, or, if fromPromise, as one that
 // rejected a top-level await. It returns only if the script handles it.
 func (rt *Runtime) Uncaught(thrown js.Value, fromPromise bool) {
@@ -170,6 +180,10 @@ func (rt *Runtime) uncaught(thrown js.Value, carrier error, origin string) {
 		// The callback that threw left its ticks queued: make sure that another one follows.
 		new(loop.Immediate).Start(rt.Loop, loop.Func(func() { rt.Callback("Immediate", Cause{}, func() {}) }))
 		return
+	}
+	if rt.OwnsProcess && rt.Flags.Has("abort-on-uncaught-exception") {
+		rt.reportFatal(thrown, carrier)
+		DieBy(syscall.SIGABRT)
 	}
 	if !rt.Exiting {
 		rt.ExitCode = js.Int(ExitFailure)

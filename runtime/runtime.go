@@ -69,8 +69,8 @@ type Flags struct {
 
 	// ExecArgv is process.execArgv.
 	ExecArgv []string
-	// Require and Import name modules to load before the program.
-	Require, Import []string
+	// Require and Import name modules to load before the program, and Loaders modules of hooks.
+	Require, Import, Loaders []string
 	// UnhandledRejections is "throw", "strict", "warn", "warn-with-error-code" or "none". Empty
 	// means "throw".
 	UnhandledRejections string
@@ -114,6 +114,7 @@ type Runtime struct {
 	depth      int // of calls to Callback
 	ticks      ticks
 	rejections rejections
+	warned     []string
 	cleanups   []func()
 	halt       atomic.Pointer[halt]
 }
@@ -189,6 +190,12 @@ func (rt *Runtime) Program(main func(*loader.Loader)) func() {
 		if _, forked := rt.Env.Lookup("NODE_CHANNEL_FD"); forked && rt.OwnsProcess {
 			rt.Builtin("internal/fork")
 		}
-		rt.Loader().Preload(rt.Flags.Require, rt.Flags.Import, func() { main(rt.Loader()) })
+		l := rt.Loader()
+		l.Preload(rt.Flags.Require, nil, func() {
+			if len(rt.Flags.Loaders) > 0 {
+				rt.Invoke(rt.Require("internal/hooks"), "registerLoaders")
+			}
+			l.Preload(nil, rt.Flags.Import, func() { main(l) })
+		})
 	}
 }

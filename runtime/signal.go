@@ -5,6 +5,7 @@ package runtime
 
 import (
 	"os"
+	"os/signal"
 	"slices"
 	"syscall"
 	"time"
@@ -18,6 +19,11 @@ var fatalSignals = [...]syscall.Signal{syscall.SIGQUIT, syscall.SIGABRT, syscall
 func OwnSignals() {
 	for _, sig := range fatalSignals {
 		restoreDefault(sig)
+	}
+	for _, sig := range [...]syscall.Signal{syscall.SIGHUP, syscall.SIGINT} {
+		if signal.Ignored(sig) { // Go keeps that from its parent, and Node does not
+			restoreDefault(sig)
+		}
 	}
 }
 

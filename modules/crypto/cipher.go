@@ -26,14 +26,14 @@ type cipher struct {
 func (m *module) defineCiphers() {
 	m.exportCreator("Cipheriv", 4, func() *bind.Class { return m.cipherClass("Cipheriv", false) })
 	m.exportCreator("Decipheriv", 4, func() *bind.Class { return m.cipherClass("Decipheriv", true) })
-	m.function("getCiphers", 0, func(js.Call) js.Value {
+	m.exports.LazyMethod("getCiphers", 0, func(js.Call) js.Value {
 		var names []string
 		for _, info := range ciphers.All() {
 			names = append(names, info.Name)
 		}
 		return m.NewStrings(names)
 	})
-	m.function("getCipherInfo", 2, m.getCipherInfo)
+	m.exports.LazyMethod("getCipherInfo", 2, m.getCipherInfo)
 }
 
 func (m *module) getCipherInfo(c js.Call) js.Value {

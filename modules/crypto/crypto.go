@@ -38,18 +38,14 @@ func (m *module) load(rt *runtime.Runtime) {
 	m.defineSignatures()
 	m.defineAgreement()
 	m.exportClass("X509Certificate", m.certificateClass)
-	m.function("getFips", 0, func(js.Call) js.Value { return js.Int(0) })
-	m.function("secureHeapUsed", 0, func(js.Call) js.Value {
+	m.exports.LazyMethod("getFips", 0, func(js.Call) js.Value { return js.Int(0) })
+	m.exports.LazyMethod("secureHeapUsed", 0, func(js.Call) js.Value {
 		return m.Record(js.NewShape("total", "used", "utilization", "min"), js.Int(0), js.Int(0), js.Null, js.Int(2))
 	})
 	m.exports.Lazy("constants", m.constants)
 	m.exports.Lazy("webcrypto", m.webCrypto)
 	m.exports.Lazy("subtle", func() js.Value { return m.subtle() })
-	m.function("getRandomValues", 1, m.getRandomValues)
-}
-
-func (m *module) function(name string, length int, f js.Func) {
-	m.exports.Lazy(name, func() js.Value { return m.NewFunction(name, length, f) })
+	m.exports.LazyMethod("getRandomValues", 1, m.getRandomValues)
 }
 
 // class returns a class by its name, calling define the first time.
@@ -67,7 +63,7 @@ func (m *module) exportClass(name string, class func() *bind.Class) {
 // exportCreator is exportClass for one that also has a function such as createHash.
 func (m *module) exportCreator(name string, length int, class func() *bind.Class) {
 	m.exportClass(name, class)
-	m.function("create"+name, length, func(c js.Call) js.Value { return m.Construct(class().Constructor, c.Arguments...) })
+	m.exports.LazyMethod("create"+name, length, func(c js.Call) js.Value { return m.Construct(class().Constructor, c.Arguments...) })
 }
 
 // A task is the slow part of an operation, which touches no JavaScript and so may run on the pool. It
@@ -117,8 +113,8 @@ func (m *module) either(kind string, t task, callback js.Value) js.Value {
 
 // bothForms exports nameSync, and name, which takes a callback after at most so many arguments.
 func (m *module) bothForms(name, kind string, arguments int, read func(js.Call) task) {
-	m.function(name+"Sync", arguments, func(c js.Call) js.Value { return m.now(read(c)) })
-	m.function(name, arguments+1, func(c js.Call) js.Value {
+	m.exports.LazyMethod(name+"Sync", arguments, func(c js.Call) js.Value { return m.now(read(c)) })
+	m.exports.LazyMethod(name, arguments+1, func(c js.Call) js.Value {
 		rest, callback := splitCallback(c, arguments)
 		return m.callBack(kind, read(rest), callback)
 	})

@@ -14,6 +14,7 @@ import (
 
 	_ "golang.org/x/crypto/blake2b"
 	_ "golang.org/x/crypto/blake2s"
+	"golang.org/x/crypto/md4"         //nolint:staticcheck // only when a flag asks for it
 	_ "golang.org/x/crypto/ripemd160" //nolint:staticcheck // old, but Node still has it
 
 	js "github.com/gonode/gonode/runtime/engine"
@@ -93,6 +94,8 @@ func (m *module) newDigest(name string, length js.Value) hash.Hash {
 	var h hash.Hash
 	if found := findDigest(name); found != 0 {
 		h = found.New()
+	} else if strings.EqualFold(name, "md4") && m.Flags.Has("openssl-legacy-provider") { // for webpack 4 and its kin
+		h = md4.New()
 	} else if strings.EqualFold(name, "shake128") {
 		h = shake{sha3.NewSHAKE128(), 16}
 	} else if strings.EqualFold(name, "shake256") {

@@ -13,7 +13,7 @@ func (m *module) defineAgreement() {
 	m.exportCreator("DiffieHellman", 4, func() *bind.Class { return m.classicClass("DiffieHellman", m.readGroup) })
 	m.exportCreator("DiffieHellmanGroup", 1, func() *bind.Class { return m.classicClass("DiffieHellmanGroup", m.namedGroup) })
 	m.exports.Lazy("getDiffieHellman", func() js.Value { return js.Get(m.exports.Object, "createDiffieHellmanGroup") })
-	m.function("diffieHellman", 2, func(c js.Call) js.Value {
+	m.exports.LazyMethod("diffieHellman", 2, func(c js.Call) js.Value {
 		options := m.CheckObject(c.Argument(0), "options")
 		read := func(name string, kinds ...string) keys.Key {
 			k := js.State[*material](js.Get(options, name))

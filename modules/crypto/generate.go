@@ -14,7 +14,7 @@ type maker func() (keys.Key, error)
 
 func (m *module) defineGeneration() {
 	m.bothForms("generateKey", "KeyGenRequest", 2, m.generateSecret)
-	m.function("generateKeyPairSync", 2, func(c js.Call) js.Value { return m.now(m.generatePair(c)) })
+	m.exports.LazyMethod("generateKeyPairSync", 2, func(c js.Call) js.Value { return m.now(m.generatePair(c)) })
 	m.exports.Lazy("generateKeyPair", func() js.Value {
 		fn := m.NewFunction("generateKeyPair", 3, func(c js.Call) js.Value {
 			rest, callback := splitCallback(c, 2)
@@ -28,7 +28,7 @@ func (m *module) defineGeneration() {
 		})
 		return js.Attach(fn, bind.ResultNames{"publicKey", "privateKey"})
 	})
-	m.function("getCurves", 0, func(js.Call) js.Value {
+	m.exports.LazyMethod("getCurves", 0, func(js.Call) js.Value {
 		var names []string
 		for _, curve := range keys.Curves {
 			names = append(names, curve.Name)

@@ -28,9 +28,9 @@ func (h *hasher) finish() []byte {
 func (m *module) defineHashes() {
 	m.exportCreator("Hash", 2, m.hashClass)
 	m.exportCreator("Hmac", 3, m.hmacClass)
-	m.function("getHashes", 0, m.getHashes)
-	m.function("hash", 2, m.hashOnce)
-	m.function("timingSafeEqual", 2, func(c js.Call) js.Value {
+	m.exports.LazyMethod("getHashes", 0, m.getHashes)
+	m.exports.LazyMethod("hash", 2, m.hashOnce)
+	m.exports.LazyMethod("timingSafeEqual", 2, func(c js.Call) js.Value {
 		var both [2][]byte
 		for i, name := range []string{"buf1", "buf2"} {
 			var ok bool

@@ -36,16 +36,16 @@ func (k *material) Clone() runtime.Revive {
 
 func (m *module) defineKeys() {
 	m.exportClass("KeyObject", m.keyObjectClass)
-	m.function("createSecretKey", 2, func(c js.Call) js.Value {
+	m.exports.LazyMethod("createSecretKey", 2, func(c js.Call) js.Value {
 		return m.keyObject(&material{secret: slices.Clone(m.view(c.Argument(0), "key", c.Argument(1)))})
 	})
-	m.function("createPrivateKey", 1, func(c js.Call) js.Value {
+	m.exports.LazyMethod("createPrivateKey", 1, func(c js.Call) js.Value {
 		if materialOf(c.Argument(0)) != nil {
 			panic(m.InvalidArgType("key", c.Argument(0), "string", "ArrayBuffer", "Buffer", "TypedArray", "DataView"))
 		}
 		return m.asymmetric(m.readKey(c.Argument(0), true))
 	})
-	m.function("createPublicKey", 1, func(c js.Call) js.Value {
+	m.exports.LazyMethod("createPublicKey", 1, func(c js.Call) js.Value {
 		if k := materialOf(c.Argument(0)); k != nil {
 			m.requireKind(k, "private")
 		}

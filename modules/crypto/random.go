@@ -18,12 +18,12 @@ import (
 )
 
 func (m *module) defineRandom() {
-	m.function("randomBytes", 2, m.randomBytes)
+	m.exports.LazyMethod("randomBytes", 2, m.randomBytes)
 	for _, old := range []string{"pseudoRandomBytes", "prng", "rng"} {
 		m.exports.With(js.Hidden).Lazy(old, func() js.Value { return js.Get(m.exports.Object, "randomBytes") })
 	}
-	m.function("randomFillSync", 1, func(c js.Call) js.Value { return m.now(m.randomFill(c)) })
-	m.function("randomFill", 4, func(c js.Call) js.Value {
+	m.exports.LazyMethod("randomFillSync", 1, func(c js.Call) js.Value { return m.now(m.randomFill(c)) })
+	m.exports.LazyMethod("randomFill", 4, func(c js.Call) js.Value {
 		place := 3
 		if js.IsFunction(c.Argument(1)) {
 			place = 1
@@ -31,9 +31,9 @@ func (m *module) defineRandom() {
 		rest, callback := splitCallback(c, place)
 		return m.callBack("RandomBytesRequest", m.randomFill(rest), callback)
 	})
-	m.function("randomInt", 3, m.randomInt)
-	m.function("randomUUID", 1, func(c js.Call) js.Value { return m.uuid(c, 4) })
-	m.function("randomUUIDv7", 1, func(c js.Call) js.Value { return m.uuid(c, 7) })
+	m.exports.LazyMethod("randomInt", 3, m.randomInt)
+	m.exports.LazyMethod("randomUUID", 1, func(c js.Call) js.Value { return m.uuid(c, 4) })
+	m.exports.LazyMethod("randomUUIDv7", 1, func(c js.Call) js.Value { return m.uuid(c, 7) })
 	m.bothForms("generatePrime", "RandomPrimeRequest", 2, m.generatePrime)
 	m.bothForms("checkPrime", "CheckPrimeRequest", 2, func(c js.Call) task {
 		n := m.bigNumber(c.Argument(0), "candidate")

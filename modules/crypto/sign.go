@@ -14,11 +14,11 @@ import (
 func (m *module) defineSignatures() {
 	m.exportCreator("Sign", 2, func() *bind.Class { return m.signingClass("Sign", "sign", m.signUpdates) })
 	m.exportCreator("Verify", 2, func() *bind.Class { return m.signingClass("Verify", "verify", m.verifyUpdates) })
-	m.function("sign", 4, func(c js.Call) js.Value {
+	m.exports.LazyMethod("sign", 4, func(c js.Call) js.Value {
 		s, data := m.oneShot(c, true)
 		return m.either("SignRequest", func() (func() js.Value, error) { return m.buffer(s.sign(data)) }, c.Argument(3))
 	})
-	m.function("verify", 5, func(c js.Call) js.Value {
+	m.exports.LazyMethod("verify", 5, func(c js.Call) js.Value {
 		s, data := m.oneShot(c, false)
 		signature := m.binary(c.Argument(3), "signature")
 		return m.either("SignRequest", func() (func() js.Value, error) { return boolean(s.verify(data, signature)) }, c.Argument(4))
@@ -146,7 +146,7 @@ func (m *module) verifyUpdates(s *signing, c js.Call) js.Value {
 }
 
 func (m *module) rsaFunction(name string, private bool, usualPadding int, run func(*keys.RSA, []byte, keys.Padding) ([]byte, error)) {
-	m.function(name, 2, func(c js.Call) js.Value {
+	m.exports.LazyMethod(name, 2, func(c js.Call) js.Value {
 		options := js.AsObject(c.Argument(0))
 		key, isRSA := m.readKey(c.Argument(0), private).(*keys.RSA)
 		encoding := js.Get(options, "encoding")

@@ -147,6 +147,7 @@ func (m *Module) init(this *js.Object, c js.Call) {
 	}
 	signal := rt.CheckSignal(js.Get(options, "signal"), "options.signal")
 	s.handle = rt.Loop.NewDatagram()
+	s.handle.Owner = this
 	js.Set(js.Attach(this, s), "type", kind)
 	if js.IsFunction(c.Argument(1)) {
 		m.events.On(this, "message", c.Argument(1))

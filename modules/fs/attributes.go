@@ -30,7 +30,7 @@ func (m *module) existsSync(c js.Call) js.Value {
 	var path disk.Path
 	ex := m.rt.Try(func() { path = m.checkPath(c.Argument(0), "path") })
 	if ex != nil && js.Get(js.AsObject(ex.Value()), "code").String() == "ERR_INVALID_ARG_TYPE" {
-		m.warnOnce("Passing invalid argument types to fs.existsSync is deprecated", "DeprecationWarning", "DEP0187")
+		m.rt.WarnOnce("Passing invalid argument types to fs.existsSync is deprecated", "DeprecationWarning", "DEP0187")
 	}
 	return js.Bool(ex == nil && unix.Access(path.Full, unix.F_OK) == nil)
 }

@@ -24,7 +24,6 @@ type module struct {
 	direntType              *js.Symbol
 	hub                     notify.Hub
 	pollers                 map[string]*poller
-	warned                  map[string]bool
 	open                    ledger
 }
 
@@ -92,7 +91,7 @@ func Exports(rt *runtime.Runtime) js.Value { return moduleOf(rt).exports.Object 
 
 func (m *module) load(rt *runtime.Runtime) {
 	m.rt, m.exports, m.hub.Loop = rt, rt.NewExports(), rt.Loop
-	m.pollers, m.warned, m.open = map[string]*poller{}, map[string]bool{}, newLedger(rt)
+	m.pollers, m.open = map[string]*poller{}, newLedger(rt)
 	exports := m.exports
 	for _, op := range operations() {
 		exports.Lazy(op.name, func() js.Value { return m.function(op, callbackForm) })
@@ -121,7 +120,7 @@ func (m *module) load(rt *runtime.Runtime) {
 	m.exportStreams()
 	for name, value := range map[string]int{"F_OK": unix.F_OK, "R_OK": unix.R_OK, "W_OK": unix.W_OK, "X_OK": unix.X_OK} {
 		exports.With(0).Getter(name, func(js.Call) js.Value {
-			m.warnOnce("fs."+name+" is deprecated, use fs.constants."+name+" instead", "DeprecationWarning", "DEP0176")
+			m.rt.WarnOnce("fs."+name+" is deprecated, use fs.constants."+name+" instead", "DeprecationWarning", "DEP0176")
 			return js.Int(value)
 		})
 	}
@@ -155,11 +154,4 @@ func (m *module) listener(f func(js.Call)) *js.Object {
 		f(c)
 		return js.Undefined
 	})
-}
-
-func (m *module) warnOnce(text, kind, code string) {
-	if !m.warned[code] {
-		m.warned[code] = true
-		m.rt.Warn(text, kind, code)
-	}
 }

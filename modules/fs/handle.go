@@ -1,7 +1,10 @@
 package fs
 
 import (
+	"fmt"
 	"math"
+	goruntime "runtime"
+	"weak"
 
 	"golang.org/x/sys/unix"
 
@@ -23,11 +26,35 @@ type handle struct {
 	closing *js.Deferred
 	// locked says that readableWebStream was called, and moved that another thread has the file.
 	locked, moved bool
+	dropped       goruntime.Cleanup
+}
+
+// An orphan is the descriptor of a FileHandle that has been collected. Its pointer is weak because Go
+// keeps a cleanup's argument alive, and through it would keep the whole realm.
+type orphan struct {
+	module weak.Pointer[module]
+	fd     int
+}
+
+func (o orphan) close() {
+	m := o.module.Value()
+	if m == nil {
+		return
+	}
+	m.rt.Later("FileHandle", func() {
+		_ = disk.Close(o.fd) // the warning is all that anyone can be told
+		delete(m.open, o.fd)
+		m.rt.Warn(fmt.Sprintf("Closing file descriptor %d on garbage collection", o.fd), "Warning", "")
+		m.rt.WarnOnce("Closing a FileHandle object on garbage collection is deprecated. Please close FileHandle objects explicitly using "+
+			"FileHandle.prototype.close(). In the future, an error will be thrown if a file descriptor is closed during garbage collection.",
+			"DeprecationWarning", "DEP0137")
+	})
 }
 
 func (m *module) newHandle(fd int) *handle {
 	h := &handle{module: m, object: m.handleClass().New(), fd: fd}
 	m.open.add(fd)
+	h.dropped = goruntime.AddCleanup(h, orphan.close, orphan{weak.Make(m), fd})
 	events.Of(m.rt).Init(js.Attach(h.object, h))
 	// Scripts pass close around by itself.
 	m.rt.On(h.object).Method("close", 0, func(js.Call) js.Value { return h.close() })
@@ -56,6 +83,7 @@ func (h *handle) release() {
 }
 
 func (h *handle) detach() (fd int) {
+	h.dropped.Stop()
 	fd, h.fd = h.fd, -1
 	delete(h.open, fd)
 	return fd

@@ -101,7 +101,7 @@ func mkdir(a *args) task {
 func (a *args) prefix() disk.Path {
 	prefix := a.checkPath(a.at(0), "prefix")
 	if strings.HasSuffix(prefix.Given, "X") {
-		a.warnOnce("mkdtemp() templates ending with X are not portable. For details see: https://nodejs.org/api/fs.html", "", "")
+		a.rt.WarnOnce("mkdtemp() templates ending with X are not portable. For details see: https://nodejs.org/api/fs.html", "", "")
 	}
 	prefix.Full = cmp.Or(prefix.Full, a.rt.Dir.Path("./"))
 	return prefix
@@ -163,7 +163,7 @@ func rm(a *args) task {
 func rmdir(a *args) task {
 	path, removal := a.path(0), a.removal()
 	if removal.Recursive {
-		a.warnOnce("In future versions of Node.js, fs.rmdir(path, { recursive: true }) will be removed. Use fs.rm(path, { recursive: true }) instead", "DeprecationWarning", "DEP0147")
+		a.rt.WarnOnce("In future versions of Node.js, fs.rmdir(path, { recursive: true }) will be removed. Use fs.rm(path, { recursive: true }) instead", "DeprecationWarning", "DEP0147")
 	}
 	return task{work: func(w *worker) (result, error) {
 		if removal.Recursive {

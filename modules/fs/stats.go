@@ -59,7 +59,7 @@ func (m *module) defineStats() {
 	}
 	subclass := func(name string) *bind.Class {
 		class := m.rt.NewClass(bind.ClassSpec{Name: name, Length: 14, Style: bind.FunctionStyle, Extends: base.Constructor, Init: func(this *js.Object, c js.Call) {
-			m.warnOnce("fs.Stats constructor is deprecated.", "DeprecationWarning", "DEP0180")
+			m.rt.WarnOnce("fs.Stats constructor is deprecated.", "DeprecationWarning", "DEP0180")
 			for i, field := range statsFields {
 				js.Put(this, field, c.Argument(i))
 			}

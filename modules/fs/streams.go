@@ -114,7 +114,7 @@ func (k *streamClasses) newClass(name string, parent *bind.Class, side string, i
 		Destroy:   func(s *stream.Stream, err js.Value, done stream.Done) { k.stateOf(s.Object).closeFile(err, done) },
 	})
 	class.Value("open", js.Attach(k.listener(func(js.Call) {
-		k.warnOnce(name+".prototype.open() is deprecated", "DeprecationWarning", "DEP0135")
+		k.rt.WarnOnce(name+".prototype.open() is deprecated", "DeprecationWarning", "DEP0135")
 	}), unusedOpen(true)))
 	state := func(this js.Value) *js.Object {
 		return js.AsObject(js.Get(bind.This[*fileStream](k.rt.Realm, this, name).object, side))

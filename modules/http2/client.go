@@ -100,7 +100,7 @@ func (s *session) sendRequest(c js.Call) js.Value {
 	}
 	headers, options := s.requestHeaders(c.Argument(0)), rt.CheckOptions(c.Argument(1), "options")
 	if js.Get(options, "weight") != js.Undefined {
-		s.warnOnce("Priority signaling has been deprecated as of RFC 9113.", "DeprecationWarning", "DEP0194")
+		s.rt.WarnOnce("Priority signaling has been deprecated as of RFC 9113.", "DeprecationWarning", "DEP0194")
 	}
 	rt.CheckNumber(js.Or(js.Get(options, "parent"), js.Int(0)), "options.parent")
 	rt.BoolOption(options, "exclusive", false)

@@ -48,7 +48,7 @@ func (m *module) defineExchanges() {
 		e.close(h2.Code(code), true)
 	})
 	methods.Void("priority", 1, func(e *exchange, _ js.Call) {
-		m.warnOnce("http2Stream.priority is longer supported after priority signalling was deprecated in RFC 9113", "DeprecationWarning", "DEP0194")
+		m.rt.WarnOnce("http2Stream.priority is longer supported after priority signalling was deprecated in RFC 9113", "DeprecationWarning", "DEP0194")
 		e.checkOpen()
 	})
 	methods.Void("sendTrailers", 1, (*exchange).sendTrailers)

@@ -26,7 +26,6 @@ type module struct {
 	request, response   *bind.Class
 	sensitive           *js.Symbol
 	channels            [2]channels
-	warned              map[string]bool
 }
 
 // An end is the value of session.type.
@@ -45,7 +44,7 @@ type channels struct {
 func Exports(rt *runtime.Runtime) js.Value {
 	m := &module{
 		rt: rt, events: events.Of(rt), streams: stream.Load(rt), net: net.Of(rt), http: http.Of(rt),
-		sensitive: js.NewSymbol("sensitiveHeaders"), warned: map[string]bool{},
+		sensitive: js.NewSymbol("sensitiveHeaders"),
 	}
 	for side, name := range [...]string{"server", "client"} {
 		named := func(event string) *diagnostics.Channel { return diagnostics.Named(rt, "http2."+name+".stream."+event) }
@@ -164,13 +163,6 @@ func (m *module) libraryError(errno int, message string) *js.Object {
 	err := m.rt.Error("ERR_HTTP2_ERROR", message)
 	js.Put(err, "errno", js.Int(errno))
 	return err
-}
-
-func (m *module) warnOnce(text, kind, code string) {
-	if !m.warned[text] {
-		m.warned[text] = true
-		m.rt.Warn(text, kind, code)
-	}
 }
 
 // optionsOf returns a copy of an optional object of options.

@@ -55,7 +55,7 @@ func (r *response) put(to *js.Object, field, value js.Value, add bool) {
 	case js.IsNullish(value):
 		panic(r.problem("INVALID_HEADER_VALUE", value, name))
 	case name == "connection" && !net.Is(value, "trailers"):
-		r.warnOnce("The provided connection header is not valid, the value will be dropped from the header and will never be in use.", "UnsupportedWarning", "")
+		r.rt.WarnOnce("The provided connection header is not valid, the value will be dropped from the header and will never be in use.", "UnsupportedWarning", "")
 	case add && js.Has(to, name):
 		js.Put(to, name, r.rt.NewArray(append(http.ValuesOf(js.Get(to, name)), http.ValuesOf(value)...)...))
 	default:
@@ -75,7 +75,7 @@ func (r *response) setStatus(v js.Value) {
 }
 
 func (r *response) warnOfReason() {
-	r.warnOnce("Status message is not supported by HTTP/2 (RFC7540 8.1.2.4)", "UnsupportedWarning", "")
+	r.rt.WarnOnce("Status message is not supported by HTTP/2 (RFC7540 8.1.2.4)", "UnsupportedWarning", "")
 }
 
 func (r *response) writeHead(c js.Call) {

@@ -54,7 +54,7 @@ func Exports(rt *runtime.Runtime) js.Value {
 	names := slices.Sorted(slices.Values(rt.BuiltinNames()))
 	slices.SortStableFunc(names, func(a, b string) int { return strings.Count(a, ":") - strings.Count(b, ":") })
 	exports.Value("builtinModules", rt.Freeze(rt.NewStrings(names)))
-	exports.Method("register", 1, func(js.Call) js.Value { panic(rt.Unsupported("module.register (use module.registerHooks)")) })
+	exports.Method("register", 1, func(c js.Call) js.Value { return rt.Invoke(rt.Require("internal/hooks"), "register", c.Arguments...) })
 	exports.Method("findPackageJSON", 1, m.findPackageJSON)
 	exports.Method("stripTypeScriptTypes", 1, m.stripTypes)
 	m.defineCompileCache(exports)

@@ -21,12 +21,12 @@ func (m *Module) defineCredentials() {
 		{"uid", "User", os.Getuid, syscall.Setuid}, {"euid", "User", os.Geteuid, syscall.Seteuid},
 		{"gid", "Group", os.Getgid, syscall.Setgid}, {"egid", "Group", os.Getegid, syscall.Setegid},
 	} {
-		m.function("get"+id.name, 0, func(js.Call) js.Value { return js.Int(id.get()) })
+		m.LazyMethod("get"+id.name, 0, func(js.Call) js.Value { return js.Int(id.get()) })
 		m.ownerOnly("set"+id.name, 1, func(c js.Call) js.Value {
 			return m.changed("set"+id.name, id.set(m.checkID(c.Argument(0), "id", id.kind)))
 		})
 	}
-	m.function("getgroups", 0, func(js.Call) js.Value {
+	m.LazyMethod("getgroups", 0, func(js.Call) js.Value {
 		groups, _ := os.Getgroups()
 		if !slices.Contains(groups, os.Getegid()) {
 			groups = append(groups, os.Getegid())
@@ -45,7 +45,7 @@ func (m *Module) defineCredentials() {
 		return m.changed("setgroups", syscall.Setgroups(groups))
 	})
 	m.ownerOnly("initgroups", 2, m.initgroups)
-	m.function("umask", 1, func(c js.Call) js.Value {
+	m.LazyMethod("umask", 1, func(c js.Call) js.Value {
 		if c.Argument(0) == js.Undefined {
 			mask := syscall.Umask(0o077)
 			syscall.Umask(mask)

@@ -62,7 +62,7 @@ func (v variables) followZone(name string) {
 func (m *Module) defineEnvironment() {
 	rt := m.rt
 	m.Lazy("env", func() js.Value { return rt.VM.NewDynamicObject(variables{rt}) })
-	m.function("cwd", 0, func(js.Call) js.Value {
+	m.LazyMethod("cwd", 0, func(js.Call) js.Value {
 		dir, err := rt.Dir.Read()
 		if err != nil {
 			panic(rt.SystemError(err, "uv_cwd"))
@@ -77,11 +77,11 @@ func (m *Module) defineEnvironment() {
 		return js.Undefined
 	}
 	if rt.ThreadID == 0 {
-		m.function("chdir", 1, chdir)
+		m.LazyMethod("chdir", 1, chdir)
 	} else {
 		m.ownerOnly("chdir", 1, chdir)
 	}
-	m.function("loadEnvFile", 0, func(c js.Call) js.Value {
+	m.LazyMethod("loadEnvFile", 0, func(c js.Call) js.Value {
 		path := ".env"
 		if !js.IsNullish(c.Argument(0)) {
 			path = m.rt.CheckPath(c.Argument(0), "path")

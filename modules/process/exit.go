@@ -18,14 +18,14 @@ func (m *Module) defineExit() {
 		rt.Exiting = c.Argument(0).ToBoolean()
 		return js.Undefined
 	})
-	m.function("exit", 1, func(c js.Call) js.Value {
+	m.LazyMethod("exit", 1, func(c js.Call) js.Value {
 		if c.Argument(0) != js.Undefined {
 			m.setExitCode(c.Argument(0))
 		}
 		rt.EmitExit("process.exit was called")
 		return rt.Invoke(m.Object, "reallyExit", js.Or(rt.ExitCode, js.Int(0))) // which packages patch
 	})
-	m.function("reallyExit", 1, func(c js.Call) js.Value {
+	m.LazyMethod("reallyExit", 1, func(c js.Call) js.Value {
 		rt.Halt(int(c.Argument(0).ToInteger()))
 		return js.Undefined
 	})
@@ -33,7 +33,7 @@ func (m *Module) defineExit() {
 		runtime.DieBy(syscall.SIGABRT)
 		return js.Undefined
 	})
-	m.function("setUncaughtExceptionCaptureCallback", 1, func(c js.Call) js.Value {
+	m.LazyMethod("setUncaughtExceptionCaptureCallback", 1, func(c js.Call) js.Value {
 		switch callback := c.Argument(0); {
 		case callback == js.Null:
 		case !js.IsFunction(callback):
@@ -45,7 +45,7 @@ func (m *Module) defineExit() {
 		rt.CaptureUncaught = js.AsObject(c.Argument(0))
 		return js.Undefined
 	})
-	m.function("hasUncaughtExceptionCaptureCallback", 0, func(js.Call) js.Value { return js.Bool(rt.CaptureUncaught != nil) })
+	m.LazyMethod("hasUncaughtExceptionCaptureCallback", 0, func(js.Call) js.Value { return js.Bool(rt.CaptureUncaught != nil) })
 }
 
 func (m *Module) setExitCode(code js.Value) {

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/gonode/gonode/modules/events"
-	"github.com/gonode/gonode/modules/timers"
 	"github.com/gonode/gonode/runtime"
 	"github.com/gonode/gonode/runtime/bind"
 	js "github.com/gonode/gonode/runtime/engine"
@@ -42,7 +41,7 @@ func (m *Module) load(rt *runtime.Runtime) {
 	m.defineEnvironment()
 	m.defineCredentials()
 	m.ownerOnly("execve", 3, m.execve)
-	m.function("openStdin", 0, func(js.Call) js.Value { return rt.Invoke(js.AsObject(js.Get(m.Object, "stdin")), "resume") })
+	m.LazyMethod("openStdin", 0, func(js.Call) js.Value { return rt.Invoke(js.AsObject(js.Get(m.Object, "stdin")), "resume") })
 	for _, name := range []string{"stdout", "stdin", "stderr"} {
 		m.Getter(name, func(js.Call) js.Value { return js.Get(rt.Require("internal/stdio"), name) })
 	}
@@ -50,21 +49,14 @@ func (m *Module) load(rt *runtime.Runtime) {
 		rt.NextTickCall(rt.CheckFunction(c.Argument(0), "callback"), js.Rest(c, 1)...)
 		return js.Undefined
 	})
-	m.function("getBuiltinModule", 1, func(c js.Call) js.Value {
+	m.LazyMethod("getBuiltinModule", 1, func(c js.Call) js.Value {
 		return js.Or(rt.Loader().GetBuiltin(rt.CheckString(c.Argument(0), "id")), js.Undefined)
 	})
-	m.function("getActiveResourcesInfo", 0, func(js.Call) js.Value {
-		var kinds []string
-		if timers.Firing(rt) {
-			kinds = append(kinds, "Timeout")
-		}
-		for resource := range rt.Loop.Resources() {
-			kinds = append(kinds, resource.Kind)
-		}
-		return rt.NewStrings(kinds)
-	})
+	m.defineResources()
+	m.Lazy("finalization", m.newFinalization)
+	m.Lazy("report", m.newReporter)
 	for _, name := range []string{"ref", "unref"} {
-		m.function(name, 1, func(c js.Call) js.Value {
+		m.LazyMethod(name, 1, func(c js.Call) js.Value {
 			o := js.AsObject(c.Argument(0))
 			if method := js.Or(js.Get(o, rt.SymbolFor("nodejs."+name)), js.Get(o, name)); js.IsFunction(method) {
 				rt.Call(method, o)
@@ -72,17 +64,12 @@ func (m *Module) load(rt *runtime.Runtime) {
 			return js.Undefined
 		})
 	}
-	m.function("binding", 1, m.binding)
-	m.function("dlopen", 1, func(js.Call) js.Value { panic(rt.Unsupported("process.dlopen")) })
+	m.LazyMethod("binding", 1, m.binding)
+	m.LazyMethod("dlopen", 1, func(js.Call) js.Value { panic(rt.Unsupported("process.dlopen")) })
 	m.Lazy("mainModule", func() js.Value { return js.Or(rt.Loader().Main, js.Undefined) })
 }
 
-// function is Method for a function that most programs never call, and so is made at first touch.
-func (m *Module) function(name string, length int, f js.Func) {
-	m.Lazy(name, func() js.Value { return m.rt.NewFunction(name, length, f) })
-}
-
-// ownerOnly is function for what changes the whole process, which a worker or an embedded runtime
+// ownerOnly is LazyMethod for what changes the whole process, which a worker or an embedded runtime
 // must not do.
 func (m *Module) ownerOnly(name string, length int, f js.Func) {
 	m.Lazy(name, func() js.Value {
@@ -151,7 +138,7 @@ func (m *Module) defineIdentity() {
 	m.Value("debugPort", js.Int(9229))
 	m.Lazy("allowedNodeEnvironmentFlags", m.allowedFlags)
 	m.Getter("sourceMapsEnabled", func(js.Call) js.Value { return js.Bool(rt.Loader().FollowsSourceMaps()) })
-	m.function("setSourceMapsEnabled", 1, func(c js.Call) js.Value {
+	m.LazyMethod("setSourceMapsEnabled", 1, func(c js.Call) js.Value {
 		rt.Loader().FollowSourceMaps(rt.CheckBool(c.Argument(0), "enabled"))
 		return js.Undefined
 	})
@@ -163,9 +150,13 @@ func (m *Module) defineIdentity() {
 		return rt.Freeze(m.record(field{"target_defaults", rt.Freeze(defaults)}, field{"variables", rt.Freeze(variables)}))
 	})
 	fixed.Lazy("features", func() js.Value {
+		var typescript js.Value = js.Str("transform")
+		if rt.Flags.NoTypeScript {
+			typescript = js.False
+		}
 		return m.record(field{"inspector", js.False}, field{"debug", js.False}, field{"uv", js.True}, field{"ipv6", js.True},
 			field{"tls_alpn", js.True}, field{"tls_sni", js.True}, field{"tls_ocsp", js.True}, field{"tls", js.True},
-			field{"openssl_is_boringssl", js.False}, field{"cached_builtins", js.True}, field{"require_module", js.True},
-			field{"typescript", js.Str("transform")})
+			field{"openssl_is_boringssl", js.False}, field{"cached_builtins", js.True}, field{"require_module", js.Bool(!rt.Flags.NoRequireModule)},
+			field{"typescript", typescript})
 	})
 }

@@ -27,10 +27,10 @@ func SignalNumber(name string) syscall.Signal {
 }
 
 func (m *Module) defineSignals() {
-	m.function("kill", 2, m.kill)
+	m.LazyMethod("kill", 2, m.kill)
 	// A signal is caught for as long as it has a listener.
 	caught := map[string]*loop.Signal{}
-	m.function("_kill", 2, func(c js.Call) js.Value {
+	m.LazyMethod("_kill", 2, func(c js.Call) js.Value {
 		// Go hands a signal over some time after it has come, which may be after the loop has ended.
 		if own := caught[unix.SignalName(syscall.Signal(c.Argument(1).ToInteger()))]; own != nil && c.Argument(0).ToInteger() == int64(os.Getpid()) {
 			own.Raise()

@@ -25,10 +25,10 @@ func monotonic() int64 {
 func (m *Module) defineUsage() {
 	rt := m.rt
 	m.Lazy("hrtime", m.newHrtime)
-	m.function("uptime", 0, func(js.Call) js.Value { return js.Num(rt.Loop.Elapsed().Seconds()) })
-	m.function("cpuUsage", 1, m.cpuUsage)
-	m.function("threadCpuUsage", 1, m.cpuUsage) // a runtime moves between threads, so it has no figure of its own
-	m.function("resourceUsage", 0, func(js.Call) js.Value {
+	m.LazyMethod("uptime", 0, func(js.Call) js.Value { return js.Num(rt.Loop.Elapsed().Seconds()) })
+	m.LazyMethod("cpuUsage", 1, m.cpuUsage)
+	m.LazyMethod("threadCpuUsage", 1, m.cpuUsage) // a runtime moves between threads, so it has no figure of its own
+	m.LazyMethod("resourceUsage", 0, func(js.Call) js.Value {
 		u := usage()
 		return m.record(
 			field{"userCPUTime", js.Int(u.Utime.Nano() / 1e3)}, field{"systemCPUTime", js.Int(u.Stime.Nano() / 1e3)},
@@ -49,8 +49,8 @@ func (m *Module) defineUsage() {
 		rt.On(fn).Method("rss", 0, func(js.Call) js.Value { return js.Int(resident()) })
 		return fn
 	})
-	m.function("constrainedMemory", 0, func(js.Call) js.Value { return js.Int(numberIn("/sys/fs/cgroup/memory.max", 0)) })
-	m.function("availableMemory", 0, func(js.Call) js.Value {
+	m.LazyMethod("constrainedMemory", 0, func(js.Call) js.Value { return js.Int(numberIn("/sys/fs/cgroup/memory.max", 0)) })
+	m.LazyMethod("availableMemory", 0, func(js.Call) js.Value {
 		if limit := numberIn("/sys/fs/cgroup/memory.max", 0); limit > 0 {
 			return js.Int(max(limit-numberIn("/sys/fs/cgroup/memory.current", 0), 0))
 		}

@@ -12,7 +12,7 @@ import (
 
 func (m *Module) defineWarnings() {
 	rt := m.rt
-	m.function("emitWarning", 4, m.emitWarning)
+	m.LazyMethod("emitWarning", 4, m.emitWarning)
 	for _, f := range [...][2]string{
 		{"no-deprecation", "noDeprecation"}, {"throw-deprecation", "throwDeprecation"}, {"trace-deprecation", "traceDeprecation"},
 		{"trace-warnings", "traceProcessWarnings"}, {"no-warnings", "noProcessWarnings"},
@@ -21,7 +21,7 @@ func (m *Module) defineWarnings() {
 			m.Value(f[1], js.True)
 		}
 	}
-	m.function("_rawDebug", 0, func(c js.Call) js.Value {
+	m.LazyMethod("_rawDebug", 0, func(c js.Call) js.Value {
 		rt.Stderr.WriteNow([]byte(js.ToString(rt.Invoke(rt.Require("util"), "format", c.Arguments...)) + "\n"))
 		return js.Undefined
 	})

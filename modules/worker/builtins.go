@@ -6,6 +6,7 @@ import "github.com/gonode/gonode/runtime"
 func Builtins() []runtime.Builtin {
 	return []runtime.Builtin{
 		{Name: "worker_threads", Load: Exports},
+		{Name: "internal/hooks", Load: HookExports},
 		{Name: "internal/messaging", Load: WebExports, Globals: []string{"BroadcastChannel", "MessageChannel", "MessageEvent", "MessagePort"}},
 	}
 }

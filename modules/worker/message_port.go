@@ -45,6 +45,7 @@ func (p *messagePort) Transfer() (runtime.Revive, func()) {
 func (m *messaging) newPort(box *mailbox) *js.Object {
 	p := openPort(m.rt, box)
 	this := js.Attach(m.port.New(), &messagePort{p})
+	p.Owner = this
 	target := m.web.InitTarget(this)
 	listening := false
 	target.Changed = func(kind string, listeners int) {

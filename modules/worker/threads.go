@@ -51,6 +51,7 @@ func (f *family) find(id int) *runtime.Runtime {
 type thread struct {
 	family   *family
 	children map[*worker]bool
+	internal bool // it runs the hooks of module.register
 	// The rest is nil or empty in the main runtime, apart from environmentData once that is used.
 	name                        string
 	limits                      limits
@@ -89,8 +90,8 @@ func (t *thread) environment(rt *runtime.Runtime) *js.Object {
 // Exports returns the exports of node:worker_threads.
 func Exports(rt *runtime.Runtime) js.Value {
 	t, exports := threadOf(rt), rt.NewExports()
-	exports.Value("isInternalThread", js.False)
-	exports.Value("isMainThread", js.Bool(t.parent == nil))
+	exports.Value("isInternalThread", js.Bool(t.internal))
+	exports.Value("isMainThread", js.Bool(rt.ThreadID == 0))
 	for _, name := range []string{"MessagePort", "MessageChannel", "BroadcastChannel"} {
 		exports.Lazy(name, func() js.Value { return js.Get(rt.Require("internal/messaging"), name) })
 	}

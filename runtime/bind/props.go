@@ -39,17 +39,26 @@ func (p Props) Lazy(name string, create func() js.Value) {
 
 // Method adds a function, and returns it.
 func (p Props) Method(name string, length int, f js.Func) *js.Object {
-	var construct func([]js.Value, *js.Object) *js.Object
-	if p.attributes&js.Enumerable != 0 { // Node writes these as plain functions, and scripts do say new http.createServer()
-		r := p.realm
-		construct = func(args []js.Value, newTarget *js.Object) *js.Object {
-			this := r.Create(js.PrototypeFor(newTarget, r.Record(js.NewShape("constructor"), newTarget)))
-			return cmp.Or(js.AsObject(f(js.Call{This: this, Arguments: args})), this)
-		}
-	}
-	fn := p.realm.NewConstructor(name, length, f, construct)
+	fn := p.newMethod(name, length, f)
 	p.Value(name, fn)
 	return fn
+}
+
+// LazyMethod is Method for a function that most programs never call, and so is made at first touch.
+func (p Props) LazyMethod(name string, length int, f js.Func) {
+	p.Lazy(name, func() js.Value { return p.newMethod(name, length, f) })
+}
+
+func (p Props) newMethod(name string, length int, f js.Func) *js.Object {
+	r := p.realm
+	if p.attributes&js.Enumerable == 0 {
+		return r.NewFunction(name, length, f)
+	}
+	// Node writes these as plain functions, and scripts do say new http.createServer().
+	return r.NewConstructor(name, length, f, func(args []js.Value, newTarget *js.Object) *js.Object {
+		this := r.Create(js.PrototypeFor(newTarget, r.Record(js.NewShape("constructor"), newTarget)))
+		return cmp.Or(js.AsObject(f(js.Call{This: this, Arguments: args})), this)
+	})
 }
 
 // Alias adds another name for a property that the object already has.

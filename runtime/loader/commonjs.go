@@ -126,15 +126,20 @@ func (l *Loader) locateRequired(request string, parent, isMain, options js.Value
 	}
 	at := l.resolveThroughHooks("require", js.Request{Specifier: request}, fileOrURL(filenameOf(parent)), func(request js.Request, _ string) location {
 		found := find(cmp.Or(resolve.FilePath(request.Specifier), request.Specifier))
-		if l.IsBuiltin(found) {
-			found = "node:" + strings.TrimPrefix(found, "node:")
-		}
-		return location{url: fileOrURL(found)}
+		return location{url: l.urlOf(found)}
 	})
 	if at.url = cmp.Or(resolve.FilePath(at.url), at.url); at.url == "node:"+request {
 		at.url = request
 	}
 	return at
+}
+
+// urlOf returns the URL of what require has resolved.
+func (l *Loader) urlOf(filename string) string {
+	if l.IsBuiltin(filename) {
+		return "node:" + strings.TrimPrefix(filename, "node:")
+	}
+	return fileOrURL(filename)
 }
 
 // load is Module._load.
@@ -145,27 +150,31 @@ func (l *Loader) load(c js.Call) js.Value {
 		at = l.locateRequired(request, parent, isMain, js.Undefined)
 	}
 	filename := at.url
+	if len(l.substitutes) > 0 && l.substitutes[l.urlOf(filename)] != nil {
+		return l.requireSubstitute(l.substitutes[l.urlOf(filename)])
+	}
 	if cached := js.AsObject(js.Get(l.table("_cache"), filename)); cached != nil && !strings.HasPrefix(request, "node:") {
-		if len(l.modules) > 0 && js.Get(cached, "loaded") == js.False {
+		if js.Get(cached, "loaded") == js.False {
 			l.refuseRunning(filename, cmp.Or(filenameOf(parentOf(cached)), filenameOf(parent)))
+			l.watchCycle(cached)
 		}
 		if children := childrenOf(parent); children != nil && !slices.Contains(js.Elements(children), js.Value(cached)) {
 			js.Push(children, cached)
 		}
 		return js.Get(cached, "exports")
 	}
-	if builtin := l.GetBuiltin(filename); builtin != nil {
-		return builtin
-	}
-	if strings.HasPrefix(filename, "node:") {
-		panic(l.Error("ERR_UNKNOWN_BUILTIN_MODULE", "No such built-in module: %s", filename))
-	}
 	if _, imported := l.prepared[filename]; !imported && len(l.hooks.load) > 0 {
-		at.url = fileOrURL(filename)
-		l.prepared[filename] = l.loadThroughHooks("require", at, func(at location) content {
-			path := cmp.Or(resolve.FilePath(at.url), at.url)
-			return content{cmp.Or(at.format, l.likelyFormat(at.url)), new(l.ReadSource(path))}
-		})
+		at.url = l.urlOf(filename)
+		if c := l.loadThroughHooks("require", at, l.readRequired); c.format != builtinModule {
+			l.prepared[filename] = c
+		}
+	}
+	if _, hooked := l.prepared[filename]; !hooked {
+		if builtin := l.GetBuiltin(filename); builtin != nil {
+			return builtin
+		} else if strings.HasPrefix(filename, "node:") {
+			panic(l.Error("ERR_UNKNOWN_BUILTIN_MODULE", "No such built-in module: %s", filename))
+		}
 	}
 	module := l.Construct(l.Module(), js.Str(filename), parent)
 	if isMain.ToBoolean() {
@@ -176,11 +185,20 @@ func (l *Loader) load(c js.Call) js.Value {
 	l.requiring++
 	ex := l.Try(func() { l.Invoke(module, "load", js.Str(filename)) })
 	l.requiring--
+	l.endCycle(module)
 	if delete(l.prepared, filename); ex != nil {
 		l.forget(module, filename, parent)
 		panic(ex)
 	}
 	return js.Get(module, "exports")
+}
+
+func (l *Loader) readRequired(at location) content {
+	c := content{format: cmp.Or(at.format, l.likelyFormat(at.url))}
+	if c.format != builtinModule {
+		c.text = new(l.ReadSource(cmp.Or(resolve.FilePath(at.url), at.url)))
+	}
+	return c
 }
 
 // forget removes a module that failed to load, so that the next require tries again.
@@ -274,6 +292,9 @@ func (l *Loader) compile(c js.Call) js.Value {
 		l.Main = nil
 		l.runMainModule(func() *js.Module {
 			key := moduleKey{url: fileOrURL(filename)}
+			if l.refuseInputType(); l.Relay != nil || f == undecided && l.formatOf(filename) == unknownFormat {
+				return l.moduleFor(l.locate(js.Request{Specifier: key.url}, ""))
+			}
 			l.modules[key] = l.compileModule(key.url, text, f)
 			return l.modules[key]
 		})

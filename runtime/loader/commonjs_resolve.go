@@ -74,8 +74,8 @@ func (l *Loader) resolveFilename(c js.Call) js.Value {
 	}
 	dirs := l.searchedDirs(name, parent, js.Get(js.AsObject(c.Argument(3)), "paths"))
 	requirer := filenameOf(parent)
-	if requirer == "" && js.Get(js.AsObject(parent), "id").String() == "<repl>" {
-		requirer = l.absolute("<repl>")
+	if id := js.Get(js.AsObject(parent), "id").String(); requirer == "" && (id == "<repl>" || id == "internal/preload") {
+		requirer = l.absolute(filepath.Base(id))
 	}
 	if requirer != "" {
 		if own := must[string](l)(l.resolver.FindInOwnPackage(name, requirer)); own != "" {

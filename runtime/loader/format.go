@@ -43,8 +43,11 @@ func (f format) as(system format) format {
 
 // formatOf goes by a file's extension and its package's "type".
 func (l *Loader) formatOf(filename string) format {
-	f := undecided
-	switch filepath.Ext(strings.TrimLeft(filepath.Base(filename), ".")) {
+	f, extension := undecided, filepath.Ext(strings.TrimLeft(filepath.Base(filename), "."))
+	if l.flags.NoTypeScript && strings.HasSuffix(extension, "ts") {
+		return unknownFormat
+	}
+	switch extension {
 	case ".mjs":
 		return esModule
 	case ".cjs":
@@ -121,7 +124,7 @@ func (l *Loader) needsModule(source js.Source, f format, compile func()) bool {
 		js.Put(warning, "name", js.Str("Warning"))
 		l.Invoke(l.host.Builtin("process"), "emit", js.Str("warning"), warning) // a tick would come after the program's end
 	}
-	if isSyntax && f.isUndecided() && (moduleSyntax || mayBeModule(source.Text, ex) && l.Try(func() { l.CompileModule(source) }) == nil) {
+	if isSyntax && f.isUndecided() && !l.flags.NoDetectModule && (moduleSyntax || mayBeModule(source.Text, ex) && l.Try(func() { l.CompileModule(source) }) == nil) {
 		return true
 	}
 	panic(ex)

@@ -1,7 +1,7 @@
 package loader
 
-// This file is module.registerHooks. Each hook is given the one registered before it as its next
-// step, and the earliest is given the loader's own.
+// This file is the hooks of module.registerHooks and module.register. Each is given the one registered
+// before it as its next step, and the earliest is given the loader's own.
 
 import (
 	"cmp"
@@ -34,26 +34,66 @@ func (l *Loader) AddHooks(resolver, load *js.Object) (remove func()) {
 }
 
 // chain runs hooks, the last first, and returns the result that they give.
-func (l *Loader) chain(step string, hooks []*js.Object, subject string, context *js.Object, last func(subject string) *js.Object) *js.Object {
+func (l *Loader) chain(name string, hooks []*js.Object, subject string, context *js.Object, last step) *js.Object {
 	if len(hooks) == 0 {
-		return last(subject)
+		return last(subject, context)
 	}
 	passedOn := false
 	next := l.NewFunction("nextStep", 2, func(c js.Call) js.Value {
 		passedOn = true
 		l.Call(l.Intrinsic("Object.assign"), js.Undefined, context, c.Argument(1))
-		return l.chain(step, hooks[:len(hooks)-1], js.ToString(c.Argument(0)), context, last)
+		return l.chain(name, hooks[:len(hooks)-1], js.ToString(c.Argument(0)), context, last)
 	})
 	result := js.AsObject(l.Call(hooks[len(hooks)-1], js.Undefined, js.Str(subject), context, next))
 	if !passedOn && !js.Get(result, "shortCircuit").ToBoolean() {
-		panic(l.badResult(step, "true", "shortCircuit", result))
+		panic(l.badResult(name, "true", "shortCircuit", result))
 	}
 	return result
 }
 
-func (l *Loader) badResult(step, expected, key string, result *js.Object) *js.Object {
+// RunAsyncHook calls the "resolve" or "load" hook of a module that module.register named, and returns
+// a promise of its result. The hook may be nil.
+func (l *Loader) RunAsyncHook(url, name string, hook *js.Object, subject string, context *js.Object) *js.Object {
+	own := l.resolveStep("import", l.find)
+	if name == "load" {
+		own = l.loadStep("import", l.readForHook)
+	}
+	if hook == nil {
+		return l.Resolved(own(subject, context))
+	}
+	passedOn := false
+	next := l.NewFunction("nextStep", 2, func(c js.Call) js.Value {
+		passedOn = true
+		return l.Async(func(d *js.Deferred) {
+			l.Call(l.Intrinsic("Object.assign"), js.Undefined, context, c.Argument(1))
+			d.Resolve(own(js.ToString(c.Argument(0)), context))
+		})
+	})
+	return l.Then(l.Call(hook, js.Undefined, js.Str(subject), context, next), func(result js.Value) js.Value {
+		if !js.IsObject(result) {
+			panic(l.TypeError("ERR_INVALID_RETURN_VALUE", `Expected an object to be returned from the "%s '%s' hook's next%s%s()" function but got %s.`,
+				url, name, strings.ToUpper(name[:1]), name[1:], l.Describe(result)))
+		}
+		if !passedOn && !js.Get(js.AsObject(result), "shortCircuit").ToBoolean() {
+			panic(l.Error("ERR_LOADER_CHAIN_INCOMPLETE", `"%s '%s'" did not call the next hook in its chain and did not explicitly signal a short circuit. `+
+				"If this is intentional, include `shortCircuit: true` in the hook's return.", url, name))
+		}
+		return result
+	}, nil)
+}
+
+// readForHook gives an asynchronous hook no source for a CommonJS file, which require will read.
+func (l *Loader) readForHook(at location) content {
+	c := l.read(at)
+	if clear(l.compiled); c.format == commonJS {
+		c.text = nil
+	}
+	return c
+}
+
+func (l *Loader) badResult(name, expected, key string, result *js.Object) *js.Object {
 	return l.TypeError("ERR_INVALID_RETURN_PROPERTY_VALUE", `Expected %s to be returned for the "%s" from the "%s" hook but got %s.`,
-		expected, key, step, l.Describe(js.Get(result, key)))
+		expected, key, name, l.Describe(js.Get(result, key)))
 }
 
 func (l *Loader) hookContext(system string, attributes map[string]string) *js.Object {
@@ -99,19 +139,43 @@ func optional[T ~string](text T) js.Value {
 	return js.Str(string(text))
 }
 
+// A step is the last link of a chain: it takes a specifier or a URL, and gives what a hook would.
+type step func(subject string, context *js.Object) *js.Object
+
+// hooked reports whether anything stands before the loader's own step.
+func (l *Loader) hooked(system string, hooks []*js.Object) bool {
+	return len(hooks) > 0 || system == "import" && l.Relay != nil
+}
+
+// relayed returns own, unless another thread's hooks take its place.
+func (l *Loader) relayed(system, name string, own step) step {
+	if system != "import" || l.Relay == nil {
+		return own
+	}
+	return func(subject string, context *js.Object) *js.Object { return l.Relay(name, subject, context) }
+}
+
+func (l *Loader) resolveStep(system string, own func(js.Request, string) location) step {
+	return l.relayed(system, "resolve", func(specifier string, context *js.Object) *js.Object {
+		defer func(usual []string) { l.resolver.Conditions = usual }(l.resolver.Conditions)
+		l.resolver.Conditions = stringsOf(js.Get(context, "conditions"))
+		found := own(js.Request{Specifier: specifier, Attributes: attributesIn(context, nil)}, textIn(context, "parentURL"))
+		return l.Record(resolvedShape, js.Str(found.url), optional(l.likelyFormat(found.url)))
+	})
+}
+
+var (
+	resolvedShape = js.NewShape("url", "format")
+	loadedShape   = js.NewShape("format", "source")
+)
+
 func (l *Loader) resolveThroughHooks(system string, request js.Request, parentURL string, own func(js.Request, string) location) location {
-	if len(l.hooks.resolve) == 0 {
+	if !l.hooked(system, l.hooks.resolve) {
 		return own(request, parentURL)
 	}
 	context := l.hookContext(system, request.Attributes)
 	js.Put(context, "parentURL", optional(parentURL))
-	result := l.chain("resolve", l.hooks.resolve, request.Specifier, context, func(specifier string) *js.Object {
-		found := own(js.Request{Specifier: specifier, Attributes: attributesIn(context, nil)}, textIn(context, "parentURL"))
-		result := l.NewObject()
-		js.Put(result, "url", js.Str(found.url))
-		js.Put(result, "format", optional(l.likelyFormat(found.url)))
-		return result
-	})
+	result := l.chain("resolve", l.hooks.resolve, request.Specifier, context, l.resolveStep(system, own))
 	if !js.IsString(js.Get(result, "url")) {
 		panic(l.badResult("resolve", "a URL string", "url", result))
 	}
@@ -131,24 +195,25 @@ func (l *Loader) likelyFormat(url string) format {
 	return undecided
 }
 
-func (l *Loader) loadThroughHooks(system string, at location, own func(location) content) content {
-	if len(l.hooks.load) == 0 {
-		return own(at)
-	}
-	context := l.hookContext(system, at.attributes)
-	js.Put(context, "format", optional(at.format))
-	result := l.chain("load", l.hooks.load, at.url, context, func(url string) *js.Object {
-		c := own(location{url, format(textIn(context, "format")), attributesIn(context, nil)})
-		result, source := l.NewObject(), js.Null
+func (l *Loader) loadStep(system string, own func(location) content) step {
+	return l.relayed(system, "load", func(url string, context *js.Object) *js.Object {
+		c, source := own(location{url, format(textIn(context, "format")), attributesIn(context, nil)}), js.Null
 		if c.text != nil && system == "import" && !c.format.isCommonJS() {
 			source = l.NewBuffer([]byte(*c.text))
 		} else if c.text != nil {
 			source = js.Str(*c.text)
 		}
-		js.Put(result, "format", optional(c.format))
-		js.Put(result, "source", source)
-		return result
+		return l.Record(loadedShape, optional(c.format), source)
 	})
+}
+
+func (l *Loader) loadThroughHooks(system string, at location, own func(location) content) content {
+	if !l.hooked(system, l.hooks.load) {
+		return own(at)
+	}
+	context := l.hookContext(system, at.attributes)
+	js.Put(context, "format", optional(at.format))
+	result := l.chain("load", l.hooks.load, at.url, context, l.loadStep(system, own))
 	c, source := content{format: format(textIn(result, "format"))}, js.Get(result, "source")
 	if data, isBytes := js.Bytes(source); isBytes {
 		c.text = new(string(data))

@@ -31,21 +31,28 @@ type content struct {
 type moduleKey struct{ url, kind string }
 
 // An importKey is an import, which gives the same URL every time.
-type importKey struct{ specifier, parentURL string }
+type importKey struct{ specifier, parentURL, conditions string }
 
 // locate resolves an import.
 func (l *Loader) locate(request js.Request, parentURL string) location {
-	return l.resolveThroughHooks("import", request, parentURL, func(request js.Request, parentURL string) location {
-		key := importKey{request.Specifier, parentURL}
-		if l.imported[key] == "" {
-			url, err := l.resolver.Import(request.Specifier, parentURL, !l.flags.PreserveSymlinks)
-			if err != nil {
-				panic(l.resolveError(l.withHint(err, request.Specifier, parentURL)))
-			}
-			l.imported[key] = url
+	return l.resolveThroughHooks("import", request, parentURL, l.find)
+}
+
+// find is the last step of resolving an import. Only the program itself has no parent.
+func (l *Loader) find(request js.Request, parentURL string) location {
+	key := importKey{request.Specifier, parentURL, strings.Join(l.resolver.Conditions, ",")}
+	if l.imported[key] == "" {
+		follow := !l.flags.PreserveSymlinks
+		if parentURL == "" {
+			follow, parentURL = !l.flags.PreserveSymlinksMain, resolve.FileURL(l.host.Cwd()+"/")
 		}
-		return location{url: l.imported[key], attributes: request.Attributes}
-	})
+		url, err := l.resolver.Import(request.Specifier, parentURL, follow)
+		if err != nil {
+			panic(l.resolveError(l.withHint(err, request.Specifier, parentURL)))
+		}
+		l.imported[key] = url
+	}
+	return location{url: l.imported[key], attributes: request.Attributes}
 }
 
 // withHint adds to an error the file that require would have found.
@@ -149,6 +156,9 @@ func (l *Loader) checkType(at location, f format) {
 
 // moduleFor returns the one module at a location. It may not be linked yet.
 func (l *Loader) moduleFor(at location) *js.Module {
+	if s := l.substitutes[at.url]; s != nil {
+		return l.importSubstitute(at.url, s)
+	}
 	key := moduleKey{at.url, at.attributes["type"]}
 	if m := l.modules[key]; m != nil && (len(at.attributes) == 0 || len(at.attributes) == 1 && key.kind != "") {
 		return m
@@ -204,12 +214,17 @@ func (l *Loader) link(m *js.Module) *js.Module {
 	return m
 }
 
-// Import serves an import() call. Its referrer is a URL, a path, or else code in the working directory.
-func (l *Loader) Import(call js.ImportCall) {
-	parent := call.Referrer
-	if _, isURL := weburl.Parse(parent, nil); !isURL {
-		parent = resolve.FileURL(l.absolute(cmp.Or(parent, "[eval]")))
+// referrerURL takes a URL, a path, or else the name of code in the working directory.
+func (l *Loader) referrerURL(referrer string) string {
+	if _, isURL := weburl.Parse(referrer, nil); isURL {
+		return referrer
 	}
+	return resolve.FileURL(l.absolute(cmp.Or(referrer, "[eval]")))
+}
+
+// Import serves an import() call.
+func (l *Loader) Import(call js.ImportCall) {
+	parent := l.referrerURL(call.Referrer)
 	start := func() js.Value {
 		l.evaluateLater(func() *js.Module { return l.moduleFor(l.locate(call.Request, parent)) },
 			func(m *js.Module) { call.Result.Resolve(m.Namespace()) }, call.Result.Reject)
@@ -248,6 +263,16 @@ func (l *Loader) evaluateLater(load func() *js.Module, done func(*js.Module), fa
 	l.Enqueue(step)
 }
 
+func moduleAdvice(variable string) string {
+	switch variable {
+	case "require":
+		return "replace require() with import"
+	case "module", "exports":
+		return "use export instead of module.exports/exports"
+	}
+	return "use import.meta." + variable[2:] + " instead"
+}
+
 // explained says why a CommonJS variable is not defined.
 func (l *Loader) explained(reason js.Value, m *js.Module) js.Value {
 	if js.BrandOf(reason) != js.BrandError {
@@ -260,10 +285,14 @@ func (l *Loader) explained(reason js.Value, m *js.Module) js.Value {
 	if !ok || !slices.Contains(wrapperParams, variable) {
 		return reason
 	}
-	if message += " in ES module scope"; variable == "require" {
+	if m.Awaits {
+		js.Put(err, "code", js.Str("ERR_AMBIGUOUS_MODULE_SYNTAX"))
+		message = "Cannot determine intended module format because both '" + variable + "' and top-level await are present. If the code is " +
+			"intended to be CommonJS, wrap await in an async function. If the code is intended to be an ES module, " + moduleAdvice(variable) + "."
+	} else if message += " in ES module scope"; variable == "require" {
 		message += ", you can use import instead"
 	}
-	if path := resolve.FilePath(m.URL); filepath.Ext(path) == ".js" && l.inModulePackage(path) {
+	if path := resolve.FilePath(m.URL); !m.Awaits && filepath.Ext(path) == ".js" && l.inModulePackage(path) {
 		message += "\nThis file is being treated as an ES module because it has a '.js' file extension and '" + l.packageOf(path).Path() +
 			`' contains "type": "module". To treat it as a CommonJS script, rename it to use the '.cjs' file extension.`
 	}

@@ -143,6 +143,9 @@ func (l *Loader) scanExports(filename string, c content, names, seen map[string]
 
 // requireModule runs an ES module for require, and returns what that gives.
 func (l *Loader) requireModule(filename, text string, f format, parent string) js.Value {
+	if l.flags.NoRequireModule {
+		panic(l.Error("ERR_REQUIRE_ESM", "require() of ES Module %s from %s not supported.", filename, parent))
+	}
 	key := moduleKey{url: fileOrURL(filename)}
 	if l.modules[key] == nil {
 		l.modules[key] = l.compileModule(key.url, text, f)

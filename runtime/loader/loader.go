@@ -37,6 +37,10 @@ type Flags struct {
 	PreserveSymlinks     bool
 	PreserveSymlinksMain bool
 	EnableSourceMaps     bool
+	// These turn off what Node 24 does by default.
+	NoTypeScript, NoRequireModule, NoDetectModule bool
+	// InputType is that of --input-type, which is only for a program given as text.
+	InputType string
 	// OnRead, if set, is told the path of each source file before it is read. Workers call it too.
 	OnRead func(path string)
 }
@@ -58,10 +62,16 @@ type Loader struct {
 	modules     map[moduleKey]*js.Module
 	imported    map[importKey]string
 	hooks       hooks
+	substitutes map[string]*Substitute // by URL
 	channels    map[string]*js.Object
 	typeless    []*resolve.Package // that have been warned of
 	requiring   int
 	preloading  bool
+
+	// Relay, if set, takes the last step of resolving or loading an import, and may use another thread for it.
+	Relay func(step, subject string, context *js.Object) *js.Object
+	// ImportsMain has the program imported whatever its format, so that hooks see it.
+	ImportsMain bool
 
 	// Main is the CommonJS module that the program began with, or nil.
 	Main       *js.Object

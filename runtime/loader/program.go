@@ -22,18 +22,31 @@ func (l *Loader) runMain(c js.Call) js.Value {
 	if path == js.Undefined { // as a launcher calls it, after changing process.argv
 		path = js.Str(l.host.MainArgument())
 	}
-	if found := l.Invoke(l.Module(), "_findPath", js.Str(l.absolute(js.ToString(path))), js.Null, js.True); found.ToBoolean() {
+	l.mainFile = l.absolute(js.ToString(path))
+	found := l.Invoke(l.Module(), "_findPath", js.Str(l.mainFile), js.Null, js.True)
+	if found.ToBoolean() {
 		l.mainFile = js.ToString(found)
-		if f := l.formatOf(l.mainFile); f.isModule() || f == wasmModule || f == unknownFormat && l.inModulePackage(l.mainFile) {
-			l.runMainModule(func() *js.Module {
-				return l.moduleFor(l.resolveThroughHooks("import", js.Request{Specifier: resolve.FileURL(l.mainFile)}, "",
-					func(request js.Request, _ string) location { return location{url: request.Specifier} }))
-			})
-			return js.Undefined
-		}
 	}
-	l.Invoke(l.Module(), "_load", path, js.Null, js.True)
+	if !l.ImportsMain && !(found.ToBoolean() && l.mustImport(l.mainFile)) {
+		l.Invoke(l.Module(), "_load", path, js.Null, js.True)
+		return js.Undefined
+	}
+	l.runMainModule(func() *js.Module {
+		l.refuseInputType()
+		return l.moduleFor(l.locate(js.Request{Specifier: resolve.FileURL(l.mainFile)}, ""))
+	})
 	return js.Undefined
+}
+
+func (l *Loader) refuseInputType() {
+	if l.flags.InputType != "" {
+		panic(l.Error("ERR_INPUT_TYPE_NOT_ALLOWED", "--input-type can only be used with string input via --eval, --print, or STDIN"))
+	}
+}
+
+func (l *Loader) mustImport(main string) bool {
+	f := l.formatOf(main)
+	return f.isModule() || f == wasmModule || f == unknownFormat && l.inModulePackage(main)
 }
 
 func (l *Loader) runMainModule(load func() *js.Module) {
@@ -86,7 +99,7 @@ func (l *Loader) Eval(name, text, inputType string) js.Value {
 			})
 		})
 	}
-	if ex := compile(format(inputType)); ex != nil && (inputType != "" || compile(undecidedTypeScript) != nil) {
+	if ex := compile(format(inputType)); ex != nil && (inputType != "" || l.flags.NoTypeScript || compile(undecidedTypeScript) != nil) {
 		panic(ex)
 	}
 	if l.exposeBuiltins(); module != nil {
@@ -122,12 +135,15 @@ func (l *Loader) exposeBuiltins() {
 func (l *Loader) Preload(required, imported []string, program func()) {
 	l.preloading = true
 	for _, request := range required {
-		l.InFrame(frameName, func() { l.Invoke(l.moduleAt("internal/preload", l.absolute("[preload]")), "require", js.Str(request)) })
+		parent := l.moduleAt("internal/preload", l.absolute("[preload]"))
+		js.Set(parent, "filename", js.Null)
+		l.InFrame(frameName, func() { l.Invoke(parent, "require", js.Str(request)) })
 	}
 	if l.preloading = false; len(imported) == 0 {
 		program()
 		return
 	}
+	l.ImportsMain = true
 	l.await(func() *js.Module {
 		return l.moduleFor(l.locate(js.Request{Specifier: imported[0]}, resolve.FileURL(l.host.Cwd()+"/")))
 	}, func() { l.Preload(nil, imported[1:], program) })

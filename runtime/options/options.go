@@ -24,14 +24,29 @@ type CommandLine struct {
 type value struct {
 	line *CommandLine
 	name string
+	// opposite says that this is the spelling that takes the option back.
+	opposite bool
 }
 
 func (v value) String() string { return "" }
 func (v value) Type() string   { return "" }
 
 func (v value) Set(text string) error {
-	v.line.Other[v.name] = append(v.line.Other[v.name], text)
+	if v.line.Other[v.name] = append(v.line.Other[v.name], text); v.opposite {
+		delete(v.line.Other, v.name)
+	}
 	return nil
+}
+
+// canonical gives an option's spellings one name.
+func canonical(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+	switch name = strings.ReplaceAll(name, "_", "-"); strings.TrimPrefix(name, "no-") {
+	case "experimental-loader", "experimental-strip-types", "experimental-require-module", "experimental-webstorage":
+		name = strings.Replace(name, "experimental-", "", 1)
+	case "enable-network-family-autoselection":
+		name = strings.Replace(name, "enable-", "", 1)
+	}
+	return pflag.NormalizedName(name)
 }
 
 // Parse reads the text of NODE_OPTIONS and then the arguments, up to the first that is no option.
@@ -76,15 +91,20 @@ func (line *CommandLine) read(args []string, fromEnv bool) (rest []string, err e
 	set := pflag.NewFlagSet("", pflag.ContinueOnError)
 	set.SetOutput(io.Discard)
 	set.SetInterspersed(false)
-	set.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
-		return pflag.NormalizedName(strings.ReplaceAll(name, "_", "-"))
-	})
+	set.SetNormalizeFunc(canonical)
 	for _, option := range Table {
-		if !fromEnv || !option.CommandLineOnly {
-			flag := set.VarPF(value{line, option.Name}, option.Name, option.Short, "")
-			if option.Value == "" || option.Optional {
-				flag.NoOptDefVal = Given
+		if fromEnv && option.CommandLineOnly {
+			continue
+		}
+		flag := set.VarPF(value{line, option.Name, false}, option.Name, option.Short, "")
+		if option.Value == "" || option.Optional {
+			flag.NoOptDefVal = Given
+		}
+		if opposite, negative := strings.CutPrefix(option.Name, "no-"); option.Value == "" && option.Short == "" {
+			if !negative {
+				opposite = "no-" + opposite
 			}
+			set.VarPF(value{line, option.Name, true}, opposite, "", "").NoOptDefVal = Given
 		}
 	}
 	if err := set.Parse(args); err != nil {
@@ -163,6 +183,9 @@ func split(text string) (words []string, err error) {
 // derive fills in the options that the runtime itself reads.
 func (line *CommandLine) derive() {
 	line.Require, line.Import, line.Conditions = line.Other["require"], line.Other["import"], line.Other["conditions"]
+	line.Loaders, line.InputType = line.Other["loader"], line.Get("input-type")
+	line.NoTypeScript, line.NoRequireModule = line.Has("no-strip-types"), line.Has("no-require-module")
+	line.NoDetectModule = line.Has("no-experimental-detect-module")
 	line.UnhandledRejections, line.EnableSourceMaps = line.Get("unhandled-rejections"), line.Has("enable-source-maps")
 	line.PreserveSymlinks, line.PreserveSymlinksMain = line.Has("preserve-symlinks"), line.Has("preserve-symlinks-main")
 }

@@ -1,4 +1,4 @@
-// Package mock is the mocking of node:test: functions, methods, properties and timers.
+// Package mock is the mocking of node:test: functions, methods, properties, modules and timers.
 package mock
 
 import (
@@ -11,8 +11,8 @@ import (
 
 // A Module is one runtime's classes.
 type Module struct {
-	rt                                 *runtime.Runtime
-	tracker, function, property, clock *bind.Class
+	rt                                         *runtime.Runtime
+	tracker, function, property, module, clock *bind.Class
 }
 
 // Of returns a runtime's classes.
@@ -82,7 +82,11 @@ func (m *Module) load(rt *runtime.Runtime) {
 		methods.Method(name, 2, func(t *Tracker, c js.Call) js.Value { return t.method(name, c) })
 	}
 	methods.Method("property", 3, (*Tracker).mockProperty)
-	methods.Method("module", 1, func(*Tracker, js.Call) js.Value { panic(rt.Unsupported("mock.module()")) })
+	if rt.Flags.Has("experimental-test-module-mocks") {
+		m.module = rt.NewClass(bind.ClassSpec{Name: "MockModuleContext"})
+		bind.MethodsOf[*double](m.module.Props, "MockModuleContext").Void("restore", 0, func(d *double, _ js.Call) { d.restore() })
+		methods.Method("module", 1, (*Tracker).mockModule)
+	}
 	methods.Void("reset", 0, func(t *Tracker, _ js.Call) { t.Reset() })
 	methods.Void("restoreAll", 0, func(t *Tracker, _ js.Call) { t.restoreAll() })
 }
