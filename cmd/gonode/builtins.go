@@ -15,8 +15,11 @@ import (
 )
 
 func initLate() {
-	late.Letters = sync.OnceFunc(postpone.InitLetters)
-	late.Modules = sync.OnceFunc(postpone.InitModules)
+	late.Text = sync.OnceFunc(postpone.InitText)
+	late.Modules = sync.OnceFunc(func() {
+		late.Text()
+		postpone.InitModules()
+	})
 	late.Compilers = sync.OnceFunc(func() {
 		late.Modules()
 		postpone.InitCompilers()

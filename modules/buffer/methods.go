@@ -153,13 +153,25 @@ func find(data, needle []byte, start, step int, forward bool) int {
 			}
 			start = at + 1
 		} else {
-			at = bytes.LastIndex(data[:min(start+len(needle), len(data))], needle)
+			at = lastIndex(data[:min(start+len(needle), len(data))], needle)
 			start = at - 1
 		}
 		if at < 0 || at%step == 0 {
 			return at
 		}
 	}
+}
+
+// lastIndex is bytes.LastIndex, which goes a byte at a time, for only the part that has the needle.
+func lastIndex(data, needle []byte) int {
+	for size := 256; len(data) >= len(needle); size = min(2*size, 64<<10) {
+		start := max(len(data)-size-2*len(needle), 0)
+		if bytes.Contains(data[start:], needle) {
+			return start + bytes.LastIndex(data[start:], needle)
+		}
+		data = data[:start+len(needle)-1]
+	}
+	return -1
 }
 
 func (m *Module) fill(c js.Call) js.Value {

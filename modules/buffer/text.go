@@ -1,12 +1,11 @@
 package buffer
 
 import (
-	"encoding/base64"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/gonode/gonode/runtime/bind"
+	"github.com/gonode/gonode/runtime/bulk"
 	js "github.com/gonode/gonode/runtime/engine"
 )
 
@@ -92,7 +91,7 @@ func (m *Module) input(c js.Call) []byte {
 	return data
 }
 
-func (m *Module) isUTF8(c js.Call) js.Value { return js.Bool(utf8.Valid(m.input(c))) }
+func (m *Module) isUTF8(c js.Call) js.Value { return js.Bool(bulk.IsUTF8(m.input(c))) }
 
 func (m *Module) isASCII(c js.Call) js.Value { return js.Bool(bind.IsASCII(m.input(c))) }
 
@@ -154,11 +153,10 @@ func (m *Module) atob(c js.Call) js.Value {
 	if len(text)%4 == 0 {
 		text = strings.TrimSuffix(strings.TrimSuffix(text, "="), "=")
 	}
-	data, err := base64.RawStdEncoding.DecodeString(text)
-	if err == nil {
+	if data, ok := bulk.AppendFromBase64(nil, []byte(text), false); ok {
 		return bind.Latin1.Text(data)
 	}
-	if _, err := base64.RawStdEncoding.DecodeString(text + "A"); err == nil {
+	if _, ok := bulk.AppendFromBase64(nil, []byte(text+"A"), false); ok {
 		panic(m.rt.DOMException("The string to be decoded is not correctly encoded.", "InvalidCharacterError"))
 	}
 	panic(m.rt.DOMException("Invalid character", "InvalidCharacterError"))

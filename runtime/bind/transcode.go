@@ -1,7 +1,6 @@
 package bind
 
 import (
-	"encoding/base64"
 	"encoding/binary"
 	"encoding/hex"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"github.com/dop251/goja_nodejs/buffer"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/gonode/gonode/runtime/bulk"
 	js "github.com/gonode/gonode/runtime/engine"
 )
 
@@ -52,7 +52,7 @@ func (e Encoding) Append(data []byte, s js.String) []byte {
 	case UTF16LE:
 		return append(data, unitBytes(js.CodeUnits(s))...)
 	case Base64, Base64URL:
-		return appendBase64(data, lowBytes(s))
+		return appendBase64(data, lowBytes(s), e == Base64URL)
 	case Hex:
 		data, _ = hex.AppendDecode(data, lowBytes(s)) // Node keeps what precedes a bad digit
 		return data
@@ -62,12 +62,13 @@ func (e Encoding) Append(data []byte, s js.String) []byte {
 }
 
 // appendBase64 takes either alphabet, skips all other characters, and stops at the first equals sign.
-func appendBase64(data, text []byte) []byte {
+func appendBase64(data, text []byte, likelyForURL bool) []byte {
 	if end := strings.IndexByte(viewAsString(text), '='); end >= 0 {
 		text = text[:end]
 	}
-	if decoded, err := buffer.Base64DecodeAppend(data, viewAsString(text)); err == nil {
-		return decoded
+	data, ok := bulk.AppendFromBase64(data, text, likelyForURL)
+	if ok {
+		return data
 	}
 	digits := slices.DeleteFunc(slices.Clone(text), func(c byte) bool {
 		return !('a' <= c|0x20 && c|0x20 <= 'z' || '/' <= c && c <= '9' || c == '+' || c == '-' || c == '_')
@@ -139,17 +140,17 @@ func (e Encoding) Text(data []byte) js.String {
 		copy(unitBytes(units), data)
 		return js.UTF16(units)
 	case Latin1:
-		return js.Latin1(string(data))
+		if !IsASCII(data) {
+			return js.Latin1(viewAsString(data)) // which is copied
+		}
 	case ASCII:
 		low := make([]byte, len(data))
 		for i, b := range data {
 			low[i] = b &^ utf8.RuneSelf
 		}
 		return js.Str(viewAsString(low))
-	case Base64:
-		return js.Str(viewAsString(base64.StdEncoding.AppendEncode(nil, data)))
-	case Base64URL:
-		return js.Str(viewAsString(base64.RawURLEncoding.AppendEncode(nil, data)))
+	case Base64, Base64URL:
+		return js.Str(viewAsString(bulk.Base64(data, e == Base64URL)))
 	case Hex:
 		return js.Str(viewAsString(hex.AppendEncode(nil, data)))
 	}

@@ -4,8 +4,8 @@ package late
 
 // These do nothing unless the program's main function replaces them before it starts a runtime.
 var (
-	// Letters comes before goja's parser is given a name that may not be ASCII.
-	Letters = func() {}
+	// Text comes before the use of vector code, and before goja's parser meets a name that is not ASCII.
+	Text = func() {}
 	// Modules comes before the use of any module that is not in modules/core, fs or os.
 	Modules = func() {}
 	// Compilers comes before the use of esbuild, wazero or regexp2.

@@ -17,7 +17,7 @@ const done = 2
 
 func init() {
 	growStack(0)
-	for _, list := range [...][]*task{letters[:], modules[:], compilers[:]} {
+	for _, list := range [...][]*task{text[:], modules[:], compilers[:]} {
 		for _, t := range list {
 			if t.state == done {
 				t.functions = 0 // Go has run it after all
@@ -36,10 +36,10 @@ func run(list []*task) {
 	}
 }
 
-// InitLetters initialises goja's parser, which only makes its tables of the letters past ASCII.
-func InitLetters() { run(letters[:]) }
+// InitText initialises the vector code, and goja's tables of the letters past ASCII. Call it only once.
+func InitText() { run(text[:]) }
 
-// InitModules initialises the modules that were put off, with what they import. Call it only once.
+// InitModules initialises the modules that were put off, with what they import. It must come after InitText.
 func InitModules() { run(modules[:]) }
 
 // InitCompilers does the same for esbuild, wazero and regexp2, and must come after InitModules.

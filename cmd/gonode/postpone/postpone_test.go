@@ -16,8 +16,7 @@ import (
 var update = flag.Bool("update", false, "rewrite tasks.go")
 
 const (
-	self   = "github.com/gonode/gonode/"
-	parser = "github.com/dop251/goja/parser"
+	self = "github.com/gonode/gonode/"
 	// goja imports collate for its localeCompare, whose place the module Intl takes.
 	collate = "golang.org/x/text/collate"
 )
@@ -25,6 +24,8 @@ const (
 var (
 	// atStart are used without a word to package late, and so is all that they import.
 	atStart = []string{self + "modules/core", self + "modules/fs", self + "modules/os", self + "runtime/options", "github.com/spf13/cobra"}
+	// text is used only by runtime/bulk and runtime/engine/syntax, which call late.Text, and by later modules.
+	text = regexp.MustCompile(`/segmentio/asm/|/x/sys/cpu$|/goja/parser$`)
 	// goja imports a profiler that gonode never starts, so that waits with the compilers.
 	compiler = regexp.MustCompile(`/(esbuild|wazero|pprof|regexp2)(/|$)|/modules/wasm$`)
 	// careful are those that import a compiler but are initialised before it. gonode never has goja
@@ -74,8 +75,8 @@ func TestListIsCurrent(t *testing.T) {
 	lists := map[string][]string{}
 	for _, path := range inOrder(all, func(string) bool { return true }, self+"modules") {
 		switch {
-		case path == parser:
-			lists["letters"] = append(lists["letters"], path)
+		case text.MatchString(path):
+			lists["text"] = append(lists["text"], path)
 		case compiler.MatchString(path):
 			lists["compilers"] = append(lists["compilers"], path)
 		case slices.ContainsFunc(all[path], compiler.MatchString) && !slices.Contains(careful, path):

@@ -14,6 +14,8 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/gonode/gonode/runtime/bulk"
 )
 
 // A Decoder decodes one stream after another.
@@ -97,7 +99,7 @@ func fromUTF8(data []byte, more bool) (text []byte, used int, valid bool) {
 			break
 		}
 	}
-	if text, valid = data[:used], utf8.Valid(data[:used]); !valid {
+	if text, valid = data[:used], bulk.IsUTF8(data[:used]); !valid {
 		text, _ = unicode.UTF8.NewDecoder().Bytes(text) // it never fails
 	}
 	return text, used, valid

@@ -139,7 +139,7 @@ func wrapperOf(program *ast.Program, text *Text) *ast.FunctionLiteral {
 // parseProgram is the one way to goja's parser.
 func parseProgram(source string) (*ast.Program, error) {
 	if strings.ContainsFunc(source, func(r rune) bool { return r >= utf8.RuneSelf }) || strings.Contains(source, `\u`) {
-		late.Letters()
+		late.Text()
 	}
 	return parser.ParseFile(nil, "", source, 0, parser.WithDisableSourceMaps)
 }
