@@ -20,10 +20,21 @@ func (r *Realm) mendArrays() {
 	})
 	override(proto, "pop", func(c Call, pop Func) Value {
 		if a := denseArray(c.This); a != nil && a.length > 0 {
-			a.objCount-- // goja forgets to, and then takes the array for one with holes
+			last := a.values[a.length-1]
+			a.values[a.length-1] = nil
+			a.setValues(a.values[:a.length-1])
+			return Or(last, Undefined)
 		}
 		return pop(c)
 	})
+	for _, method := range [...]string{"copyWithin", "fill", "includes", "indexOf", "lastIndexOf", "map", "reverse", "slice", "concat"} {
+		override(proto, method, func(c Call, original Func) Value {
+			if a := denseArray(c.This); a != nil && a.length > 8 {
+				filled(a.val) // goja has quicker ways with an array that it knows for its own
+			}
+			return original(c)
+		})
+	}
 	replace(proto, "sort", r.sort)
 	replace(proto, "toSorted", r.toSorted)
 	replace(proto, "flat", r.flat)
@@ -54,9 +65,8 @@ func (r *Realm) mendArrays() {
 
 // denseArray returns nil unless v is an array of plain elements that can grow and shrink.
 func denseArray(v Value) *arrayObject {
-	if o := AsObject(v); o != nil && implOf(o).tab == tabs.array {
-		a := (*arrayObject)(implOf(o).data)
-		if a.propValueCount == 0 && int(a.length) == len(a.values) && a.objCount >= len(a.values) && a.extensible && a.lengthProp.writable {
+	if o := AsObject(v); o != nil {
+		if a := arrayOf(o); a != nil && a.propValueCount == 0 && int(a.length) == len(a.values) && a.objCount >= len(a.values) && a.extensible && a.lengthProp.writable {
 			return a
 		}
 	}
@@ -65,10 +75,8 @@ func denseArray(v Value) *arrayObject {
 
 // storedAt returns an array's own plain element, or nil.
 func storedAt(o *Object, index int) Value {
-	if i := implOf(o); i.tab == tabs.array {
-		if values := (*arrayObject)(i.data).values; uint(index) < uint(len(values)) && ifaceOf(values[index]).tab != tabs.property {
-			return values[index]
-		}
+	if a := arrayOf(o); a != nil && uint(index) < uint(len(a.values)) && ifaceOf(a.values[index]).tab != tabs.property {
+		return a.values[index]
 	}
 	return nil
 }

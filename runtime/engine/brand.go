@@ -45,7 +45,9 @@ func BrandOf(v Value) Brand {
 		return BrandNone
 	}
 	i := implOf(o)
-	if i.tab == tabs.object {
+	if i.tab = i.tab.gojas(); i.tab == tabs.array {
+		return BrandArray
+	} else if i.tab == tabs.object {
 		switch (*baseObject)(i.data).class {
 		case "Arguments":
 			return BrandArguments

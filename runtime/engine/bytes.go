@@ -96,7 +96,7 @@ func (r *Realm) NewArrayBuffer(data []byte) *Object {
 		impl arrayBufferObject
 	})
 	both.impl.data = data[:len(data):len(data)]
-	return r.adopt(&both.Object, &both.impl.baseObject, tabs.arrayBuffer, "Object", r.arrayBufferPrototype, 0)
+	return r.adopt(&both.Object, &both.impl.baseObject, tabs.arrayBuffer, "Object", r.arrayBufferPrototype)
 }
 
 // NewUint8Array returns a Uint8Array over data, without a copy.
@@ -118,5 +118,5 @@ func (r *Realm) NewByteView(proto, arrayBuffer *Object, offset, length int) *Obj
 	a := &both.impl
 	a.viewedArrayBuf, a.defaultCtor, a.offset, a.length, a.elemSize = buffer, r.uint8Array, offset, length, 1
 	a.typedArray = iface{tabs.uint8ArrayElement, unsafe.Pointer(&buffer.data)}
-	return r.adopt(&both.Object, &a.baseObject, tabs.typedArray, "Object", proto, 0)
+	return r.adopt(&both.Object, &a.baseObject, tabs.typedArray, "Object", proto)
 }

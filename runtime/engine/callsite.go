@@ -44,9 +44,8 @@ func (r *Realm) methodName(f *frame) string {
 		return own
 	}
 	for o := receiver; o != nil && BrandOf(o) != BrandProxy && baseOf(o) != nil; o = o.Prototype() {
-		base := baseOf(o)
-		for _, key := range base.propNames {
-			if stored := base.values[key]; stored != nil && propertyOf(stored).Value == f.function {
+		for key, stored := range baseOf(o).ownProperties {
+			if propertyOf(stored).Value == f.function {
 				return key.String()
 			}
 		}

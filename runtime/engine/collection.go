@@ -56,10 +56,8 @@ func IteratorPreview(o *Object) (items [][2]Value, pairs bool) {
 
 // OwnAt is Own for an index.
 func OwnAt(o *Object, index int) (Property, bool) {
-	if i := implOf(o); i.tab == tabs.array {
-		if values := (*arrayObject)(i.data).values; index < len(values) && values[index] != nil {
-			return propertyOf(values[index]), true
-		}
+	if a := arrayOf(o); a != nil && index < len(a.values) && a.values[index] != nil {
+		return propertyOf(a.values[index]), true
 	}
 	return Own(o, KeyOf(Int(index)))
 }

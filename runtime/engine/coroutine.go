@@ -36,8 +36,8 @@ func (r *Realm) resume(co *coroutine, how resumption, v Value) (why suspension, 
 		co.returning = v
 	}
 	thrown = r.Try(func() {
-		record := baseOf(AsObject(r.generatorMethods[how](Call{This: co.generator, Arguments: []Value{v}})))
-		if result = Or(record.values["value"], Undefined); record.values["done"] == False {
+		record := AsObject(r.generatorMethods[how](Call{This: co.generator, Arguments: []Value{v}}))
+		if result = Get(record, "value"); Get(record, "done") == False {
 			why = co.stopped
 		}
 	})

@@ -1,96 +1,269 @@
 package engine
 
-// goja makes a closure in eight allocations and an array in six. These instructions make the same
-// objects in three or four, and let them share their lists of names.
+// These instructions make shaped and lean objects, in one allocation, where goja's would make objects
+// with maps.
 
-type closure struct {
+import (
+	"reflect"
+	"strings"
+
+	"github.com/dop251/goja"
+)
+
+// creation returns what is to stand in for code[0] if that makes or fills an object, and otherwise nil.
+func (r *Realm) creation(code []instruction) instruction {
+	first := withRealm{standIn{code[0]}, r}
+	switch op := r.opcodeOf(code[0]); op {
+	case opPlainFunction, opPlainArrow, opMethodFunction, opAsyncFunction, opAsyncArrow, opAsyncMethod:
+		return r.closure(first, op)
+	case opNewArray:
+		return &arrayLiteral{first}
+	case opPushElement:
+		return &elementPush{first}
+	case opPushElements:
+		return &elementsPush{first}
+	case opRest:
+		return &restParameter{first}
+	case opNewObject:
+		return &objectLiteral{first, r.literalSize(code)}
+	case opPutMember:
+		return &memberPut{first.standIn, r.siteFor(*operand[name](code[0]))}
+	case opSpreadObject:
+		return &objectSpread{first.standIn}
+	case opNew:
+		return &construction{first}
+	case opSuperCall:
+		return &superCall{first, setReference()}
+	default:
+		return nil
+	}
+}
+
+type withRealm struct {
 	standIn
 	realm *Realm
-	name  Value
-	arrow bool
-	tab   *itab // nil until goja has made the first
+}
+
+type closure struct {
+	withRealm
+	table *table
+	proto *Object
+}
+
+// closure leaves to goja a function that may use super, which goja finds by the type of the function.
+func (r *Realm) closure(first withRealm, op opcode) instruction {
+	if source := operand[newFunc](first.replaced).source; op != opPlainFunction && op != opAsyncFunction &&
+		(strings.Contains(source, "super") || strings.Contains(source, "eval")) {
+		if op != opAsyncMethod {
+			return nil
+		}
+		return step(func(m *machine) { // goja gives it the prototype of a plain function
+			first.replaced.exec(m)
+			baseOf(AsObject(m.peek(0))).prototype = asyncFunctionPrototype(r.VM)
+		})
+	}
+	c := &closure{withRealm: first, proto: r.functionPrototype}
+	if c.table = [...]*table{
+		opPlainFunction: &tables.function, opPlainArrow: &tables.arrow, opMethodFunction: &tables.method,
+		opAsyncFunction: &tables.asyncFunction, opAsyncArrow: &tables.asyncArrow, opAsyncMethod: &tables.asyncMethod,
+	}[op]; op >= opAsyncFunction {
+		c.proto = asyncFunctionPrototype(r.VM)
+	}
+	return c
 }
 
 func (c *closure) exec(m *machine) {
 	made := operand[newFunc](c.replaced)
-	if c.tab == nil {
-		c.replaced.exec(m)
-		c.tab, c.name = implOf(AsObject(m.peek(0))).tab, stringOf(made.name)
-		return
-	}
 	all := new(struct {
-		Object
-		impl     arrowFuncObject // a plain function is its first part
-		nameProp valueProperty
+		leanFunction
+		impl arrowFuncObject // the other kinds are its first part
 	})
 	f := &all.impl
-	f.prg, f.src, f.strict, f.stash, f.privEnv = made.prg, made.source, made.strict, m.stash, m.privEnv
-	if c.arrow {
-		if f.newTarget = m.newTarget; m.sb > 0 {
-			f.funcObj = enclosingFunction(m.stack[m.sb-1])
-		}
-	}
-	c.realm.adopt(&all.Object, &f.baseObject, c.tab, "Function", c.realm.functionPrototype, 2)
-	f.describe(&f.lenProp, &all.nameProp, made.length, c.name)
-	m.push(&all.Object)
+	f.prg, f.src, f.strict, f.stash, f.privEnv, f.newTarget = made.prg, made.source, made.strict, m.stash, m.privEnv, m.newTarget
+	all.name, f.lenProp.value, f.lenProp.configurable = made.name, Int(made.length), true
+	m.push(c.realm.adoptLean(&all.Object, &f.baseObject, &c.table.itab, "Function", c.proto))
 	m.pc++
 }
 
-// describe gives a new function its length and its name, in places that were allocated with it.
-func (base *baseObject) describe(lengthProp, nameProp *valueProperty, length int, name Value) {
-	*lengthProp, *nameProp = valueProperty{value: Int(length), configurable: true}, valueProperty{value: name, configurable: true}
-	base.values["length"], base.values["name"], base.propNames = lengthProp.asValue(), nameProp.asValue(), functionShape.names
-}
-
-type arrayLiteral struct {
-	standIn
-	realm *Realm
-}
+type arrayLiteral struct{ withRealm }
 
 func (l *arrayLiteral) exec(m *machine) {
-	array := l.realm.NewArray()
-	if room := *operand[uint32](l.replaced); room > 0 {
-		(*arrayObject)(implOf(array).data).values = make([]Value, 0, room)
+	room := int(*operand[uint32](l.replaced))
+	if room == 0 { // most such arrays are then pushed to
+		room = 2
 	}
-	m.push(array)
+	m.push(l.realm.newArray(room).val)
 	m.pc++
 }
 
-// An objectLiteral leaves room for the names of as many properties as the instructions after it add.
+// add appends an element, or a hole, to an array that no script has seen yet.
+func (a *arrayObject) add(v Value) {
+	if a.values, a.length = append(a.values, v), a.length+1; v != nil {
+		a.objCount++
+	}
+}
+
+type elementPush struct{ withRealm }
+
+func (*elementPush) exec(m *machine) {
+	m.sp--
+	arrayOf(AsObject(m.stack[m.sp-1])).add(m.stack[m.sp])
+	m.pc++
+}
+
+type elementsPush struct{ withRealm }
+
+func (p *elementsPush) exec(m *machine) {
+	filled(AsObject(m.stack[m.sp-2]))
+	p.replaced.exec(m)
+}
+
+type restParameter struct{ withRealm }
+
+func (p *restParameter) exec(m *machine) {
+	named := min(*operand[int](p.replaced), m.args)
+	m.push(p.realm.ArrayOf(m.stack[m.sb+1+named : m.sb+1+m.args]...))
+	m.pc++
+}
+
 type objectLiteral struct {
-	standIn
-	realm *Realm
-	room  int
+	withRealm
+	room int
+}
+
+// literalSize guesses how many properties the literal that begins at code[0] has.
+func (r *Realm) literalSize(code []instruction) (size int) {
+	for _, in := range code[1:min(len(code), 64)] {
+		if op := r.opcodeOf(in); op == opPutMember {
+			size++
+		} else if op == opNewObject {
+			break
+		}
+	}
+	return max(size, usualRoom)
 }
 
 func (l *objectLiteral) exec(m *machine) {
-	o := l.realm.create(l.realm.ObjectPrototype, l.room)
-	if l.room > 1 {
-		baseOf(o).propNames = make([]name, 0, l.room)
-	}
-	m.push(o)
+	m.push(l.realm.create(l.realm.ObjectPrototype, l.room).val)
 	m.pc++
 }
 
-// creation returns what is to stand in for code[0] if that makes an object, and otherwise nil.
-func (r *Realm) creation(code []instruction) instruction {
-	first := standIn{code[0]}
-	switch op := r.opcodeOf(code[0]); op {
-	case opPlainFunction, opPlainArrow:
-		return &closure{standIn: first, realm: r, arrow: op == opPlainArrow}
-	case opNewArray:
-		return &arrayLiteral{first, r}
-	case opNewObject:
-		literal := &objectLiteral{standIn: first, realm: r}
-		for _, in := range code[1:min(len(code), 64)] { // only a guess, so it need not find the literal's end
-			if op := r.opcodeOf(in); op == opPutMember {
-				literal.room++
-			} else if op == opNewObject {
-				break
-			}
-		}
-		return literal
-	default:
+type memberPut struct {
+	standIn
+	site site
+}
+
+func (p *memberPut) exec(m *machine) {
+	if o := shapedOf(AsObject(m.stack[m.sp-2])); o == nil || !p.site.add(o, m.stack[m.sp-1]) {
+		p.replaced.exec(m)
+		return
+	}
+	m.sp--
+	m.pc++
+}
+
+type objectSpread struct{ standIn }
+
+func (s *objectSpread) exec(m *machine) {
+	if source := AsObject(m.stack[m.sp-1]); source == nil || !assignPlain(AsObject(m.stack[m.sp-2]), source) {
+		s.replaced.exec(m)
+		return
+	}
+	m.sp--
+	m.pc++
+}
+
+// constructScript makes an object with a function or class that was written in JavaScript. It returns
+// nil, having done nothing, for any other constructor.
+func (r *Realm) constructScript(constructor Value, args []Value, newTarget *Object) *Object {
+	o := AsObject(constructor)
+	if o == nil {
 		return nil
 	}
+	i := implOf(o)
+	isClass, class := i.tab == tabs.class, (*classFuncObject)(nil)
+	if isClass {
+		class = (*classFuncObject)(i.data)
+	} else if i.tab.gojas() != tabs.plainFunction {
+		return nil
+	}
+	if newTarget == nil {
+		newTarget = o
+	}
+	f := (*funcObject)(i.data)
+	var instance *Object
+	if !isClass || !class.derived {
+		instance = r.Create(PrototypeFor(newTarget, r.ObjectPrototype))
+	} else if f.prg != nil { // it gets its instance from super()
+		return nil
+	} else if instance = r.constructParent(class, args, newTarget); instance == nil {
+		return nil
+	}
+	if isClass {
+		initFields(class, instance)
+	}
+	if f.prg != nil {
+		if returned := AsObject(callScript(f, args, newTarget, instance)); returned != nil {
+			return returned
+		}
+	}
+	return instance
+}
+
+// constructParent is constructScript for the class that another extends.
+func (r *Realm) constructParent(class *classFuncObject, args []Value, newTarget *Object) *Object {
+	defer r.Descend()()
+	if class.prototype == nil {
+		return nil
+	}
+	return r.constructScript(class.prototype, args, newTarget)
+}
+
+type construction struct{ withRealm }
+
+func (c *construction) exec(m *machine) {
+	args := m.sp - int(*operand[uint32](c.replaced))
+	made := c.realm.constructScript(m.stack[args-1], m.stack[args:m.sp], nil)
+	if made == nil {
+		c.replaced.exec(m)
+		return
+	}
+	m.stack[args-1], m.sp = made, args
+	m.pc++
+}
+
+// refInterface is goja's interface for something that can be assigned to.
+func refInterface() reflect.Type {
+	vm, _ := reflect.TypeFor[goja.Runtime]().FieldByName("vm")
+	stack, _ := vm.Type.Elem().FieldByName("refStack")
+	return stack.Type.Elem()
+}
+
+func setReference() method[func(self, Value)] {
+	return methodOf[func(self, Value)](refInterface(), "set")
+}
+
+type superCall struct {
+	withRealm
+	bind method[func(self, Value)]
+}
+
+func (c *superCall) exec(m *machine) {
+	var made *Object
+	args, callee := m.sp-int(*operand[uint32](c.replaced)), implOf(AsObject(m.stack[m.sb-1]))
+	if callee.tab == tabs.class {
+		made = c.realm.constructParent((*classFuncObject)(callee.data), m.stack[args:m.sp], AsObject(m.newTarget))
+	}
+	if made == nil {
+		c.replaced.exec(m)
+		return
+	}
+	last := len(m.refStack) - 1
+	this := m.refStack[last]
+	m.refStack[last], m.refStack = iface{}, m.refStack[:last]
+	c.bind.on(this)(this.data, made)
+	m.sp = args
+	initFields((*classFuncObject)(callee.data), made)
+	m.push(made)
+	m.pc++
 }

@@ -83,7 +83,7 @@ func (r *Realm) newErrorObject(proto, constructor *Object) *Object {
 		trace trace
 		site  [1]stackFrame
 	})
-	err := r.adopt(&all.Object, &all.impl.baseObject, tabs.error, "Error", proto, 2)
+	err := r.adopt(&all.Object, &all.impl.baseObject, tabs.error, "Error", proto)
 	all.stack = valueProperty{accessor: true, configurable: true, getterFunc: r.errors.stack.Getter, setterFunc: r.errors.stack.Setter}
 	all.impl.values["stack"], all.impl.propNames = all.stack.asValue(), append(make([]name, 0, 4), "stack")
 	// With a frame of its own, goja does not list the whole stack each time that it is thrown.

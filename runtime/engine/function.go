@@ -1,6 +1,6 @@
 package engine
 
-var functionShape = NewShape("length", "name")
+import "unsafe"
 
 // NewFunction returns a function that cannot be used with new.
 func (r *Realm) NewFunction(name string, length int, call Func) *Object {
@@ -11,13 +11,12 @@ func (r *Realm) NewFunction(name string, length int, call Func) *Object {
 // It has no prototype property yet.
 func (r *Realm) NewConstructor(name string, length int, call Func, construct func(args []Value, newTarget *Object) *Object) *Object {
 	all := new(struct {
-		Object
-		impl     nativeFuncObject
-		nameProp valueProperty
+		leanFunction
+		impl nativeFuncObject
 	})
 	f := &all.impl
-	r.adopt(&all.Object, &f.baseObject, tabs.function, "Function", r.functionPrototype, 2)
-	f.describe(&f.lenProp, &all.nameProp, length, Str(name))
+	r.adoptLean(&all.Object, &f.baseObject, &tables.native.itab, "Function", r.functionPrototype)
+	all.name, f.lenProp.value, f.lenProp.configurable = keyOf(name).name, Int(length), true
 	f.f = r.contained(call)
 	if construct != nil {
 		f.construct = func(args []Value, newTarget *Object) *Object {
@@ -52,20 +51,60 @@ func Callable(fn Value) Func {
 
 // Call calls a function.
 func (r *Realm) Call(fn, this Value, args ...Value) Value {
-	call := Callable(fn)
-	if call == nil {
+	result := r.tryCall(fn, this, args)
+	if result == nil {
 		r.Throwf("TypeError", "%s is not a function", TypeOf(Or(fn, Undefined)))
 	}
-	return Or(call(Call{This: this, Arguments: args}), Undefined)
+	return result
+}
+
+// tryCall returns nil if fn is no function. It keeps no hold on args, which can therefore stay on
+// the caller's stack.
+func (r *Realm) tryCall(fn, this Value, args []Value) Value {
+	o := AsObject(fn)
+	if o == nil {
+		return nil
+	}
+	switch i := implOf(o); i.tab.gojas() {
+	case tabs.plainFunction, tabs.method:
+		if this == nil {
+			this = Undefined
+		}
+		return callScript((*funcObject)(i.data), unescaped(args), nil, this)
+	case tabs.arrow:
+		arrow := (*arrowFuncObject)(i.data)
+		return callScript(&arrow.funcObject, unescaped(args), arrow.newTarget, nil)
+	}
+	call := Callable(o)
+	if call == nil {
+		return nil
+	}
+	m := r.machine
+	base := m.sp
+	for _, arg := range args {
+		m.push(arg)
+	}
+	result := call(Call{This: this, Arguments: m.stack[base:m.sp:m.sp]})
+	m.sp = base
+	return Or(result, Undefined)
+}
+
+// unescaped hides a list from Go's escape analysis, for a callee that only copies it. The caller must
+// let the elements escape in some other way.
+//
+//go:nocheckptr
+func unescaped(list []Value) []Value {
+	address := uintptr(unsafe.Pointer(unsafe.SliceData(list)))
+	return unsafe.Slice(*(**Value)(unsafe.Pointer(&address)), len(list))
 }
 
 // Invoke calls a method.
 func (r *Realm) Invoke(o *Object, method string, args ...Value) Value {
-	call := Callable(Get(o, method))
-	if call == nil {
+	result := r.tryCall(Get(o, method), o, args)
+	if result == nil {
 		r.Throwf("TypeError", "object.%s is not a function", method)
 	}
-	return Or(call(Call{This: o, Arguments: args}), Undefined)
+	return result
 }
 
 // Construct returns new constructor(...args).
@@ -75,6 +114,9 @@ func (r *Realm) Construct(constructor Value, args ...Value) *Object {
 
 // ConstructAs returns Reflect.construct(constructor, args, newTarget).
 func (r *Realm) ConstructAs(constructor Value, newTarget *Object, args ...Value) *Object {
+	if made := r.constructScript(constructor, args, newTarget); made != nil {
+		return made
+	}
 	construct := constructorOf(constructor)
 	if construct == nil {
 		r.Throwf("TypeError", "%s is not a constructor", TypeOf(Or(constructor, Undefined)))

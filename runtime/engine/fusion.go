@@ -119,7 +119,7 @@ func (r *Realm) fuse(code []instruction) instruction {
 	case op == opDecrement && loads < 2:
 		return &increment{first, r, places[0], -1}
 	case (op == opMember || op == opMethod) && loads == 1:
-		return &memberLoad{first, places[0], *operand[name](code[1]), op == opMethod, r}
+		return &memberLoad{first, places[0], op == opMethod, r.siteFor(*operand[name](code[1]))}
 	case (op == opJumpIf || op == opJumpUnless) && loads == 1:
 		return &variableTest{first, places[0], op == opJumpIf, 1 + int(*operand[int32](code[1]))}
 	}
@@ -130,9 +130,8 @@ func (r *Realm) fuse(code []instruction) instruction {
 type memberLoad struct {
 	standIn
 	holder place
-	key    name
 	method bool // the holder stays on the stack, as the receiver of a call
-	realm  *Realm
+	site
 }
 
 func (l *memberLoad) exec(m *machine) {
@@ -150,10 +149,8 @@ func (l *memberLoad) exec(m *machine) {
 	m.push(holder)
 	m.pc++ // a getter's caller is the second instruction
 	var v Value
-	if i := implOf(o); i.tab == tabs.array && l.key == "length" {
-		v = l.realm.integer(int64((*arrayObject)(i.data).length))
-	} else if v = getStr.on(i)(i.data, l.key, holder); v == nil {
-		v = Undefined
+	if v = l.get(holder); v == nil {
+		v = Get(o, Key{name: l.key})
 	}
 	if m.pc++; l.method {
 		m.push(v)

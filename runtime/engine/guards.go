@@ -92,7 +92,7 @@ func (r *Realm) checkAllocation(size int) {
 func claimedLength(v Value) int {
 	if o := AsObject(v); o == nil {
 		return 0
-	} else if implOf(o).tab == tabs.array {
+	} else if arrayOf(o) != nil {
 		return Length(o)
 	} else if length := dataProperty(o, "length"); length != nil && IsNumber(length) {
 		return ToLength(length)
@@ -121,7 +121,7 @@ func (r *Realm) guardFunction(function *Object) {
 // guardMethods guards each method of one of goja's objects, as it comes to be made.
 func (r *Realm) guardMethods(o *Object) {
 	guarded := func(key name, stored Value) Value {
-		if method := AsObject(propertyOf(stored).Value); method != nil && implOf(method).tab == tabs.function && key != "constructor" {
+		if method := AsObject(propertyOf(stored).Value); method != nil && implOf(method).tab.gojas() == tabs.function && key != "constructor" {
 			r.guardFunction(method)
 		}
 		return stored
@@ -146,7 +146,25 @@ func (r *Realm) guardCalls() {
 			return original(c)
 		})
 	}
-	guard(r.functionPrototype, "apply", 1)
+	override(r.functionPrototype, "apply", func(c Call, apply Func) Value {
+		if claimedLength(c.Argument(1)) > maxArguments {
+			r.Overflow()
+		}
+		if list := denseArray(c.Argument(1)); list != nil {
+			if result := r.tryCall(c.This, c.Argument(0), list.values); result != nil {
+				return result
+			}
+		}
+		return apply(c)
+	})
+	override(r.functionPrototype, "toString", func(c Call, toString Func) Value {
+		if function := AsObject(c.This); function != nil && implOf(function).tab == &tables.native.itab {
+			filled(function) // goja reads the name from the map
+		} else if function != nil && implName(implOf(function)) == "*goja.boundFuncObject" {
+			return Str("function () { [native code] }")
+		}
+		return toString(c)
+	})
 	override(r.functionPrototype, "bind", func(c Call, bind Func) Value {
 		if !IsFunction(c.This) {
 			r.Throwf("TypeError", "Bind must be called on a function")

@@ -15,22 +15,29 @@ type globalUse struct {
 // A globalLoad reads a global without first searching each enclosing scope by name.
 type globalLoad struct {
 	otherwise instruction
-	variable  name
 	callee    bool
-	global    *baseObject
-	lexical   *stash
+	site      site
+	lexicals  int // how many the global scope had when none of them hid this one
+}
+
+// value returns nil unless the global is a data property.
+func (g *globalLoad) value(*machine) Value {
+	r := g.site.realm
+	if lexical := r.globalScope.names; len(lexical) != g.lexicals {
+		if _, hidden := lexical[g.site.key]; hidden {
+			return nil
+		}
+		g.lexicals = len(lexical)
+	}
+	if stored := ifaceOf(g.site.through(r.Global)); stored.tab == tabs.property {
+		return (*valueProperty)(stored.data).value
+	}
+	return nil
 }
 
 func (g *globalLoad) exec(m *machine) {
-	v := g.global.values[g.variable]
-	if stored := ifaceOf(v); stored.tab == tabs.property {
-		if property := (*valueProperty)(stored.data); property.getterFunc == nil {
-			v = property.value
-		} else {
-			v = nil
-		}
-	}
-	if _, hidden := g.lexical.names[g.variable]; hidden || v == nil {
+	v := g.value(m)
+	if v == nil {
 		g.otherwise.exec(m)
 		return
 	}

@@ -24,7 +24,7 @@ type jsonMemory struct {
 	names  []name
 	units  []uint16
 	keys   [256]name
-	shapes [64]Shape
+	shapes [64]*shape
 }
 
 // A jsonRecord is where a value came from, which a reviver is told.
@@ -165,7 +165,7 @@ func (p *jsonParser[U]) array() Value {
 			p.fail("Expected ',' or ']' after array element in JSON")
 		}
 	}
-	array := p.realm.NewArray(slices.Clone(p.values[base:])...)
+	array := p.realm.ArrayOf(p.values[base:]...)
 	clear(p.values[base:])
 	p.values = p.values[:base]
 	return array
@@ -173,7 +173,7 @@ func (p *jsonParser[U]) array() Value {
 
 func (p *jsonParser[U]) object() Value {
 	if p.accept('}') {
-		return p.realm.NewObject()
+		return p.realm.create(p.realm.ObjectPrototype, 0).val
 	}
 	values, names := len(p.values), len(p.names)
 	for expected := "Expected property name or '}' in JSON"; ; expected = "Expected double-quoted property name in JSON" {
@@ -197,10 +197,7 @@ func (p *jsonParser[U]) object() Value {
 	if !p.accept('}') {
 		p.fail("Expected ',' or '}' after property value in JSON")
 	}
-	o := p.realm.Record(p.shapeOf(p.names[names:]), p.values[values:]...)
-	if base := baseOf(o); len(base.values) < len(base.propNames) {
-		base.propNames = withoutRepeats(base.propNames)
-	}
+	o := p.realm.withProperties(p.realm.ObjectPrototype, p.shapeOf(p.realm, p.names[names:]), p.names[names:], p.values[values:])
 	clear(p.values[values:])
 	p.values, p.names = p.values[:values], p.names[:names]
 	return o
@@ -216,14 +213,14 @@ func withoutRepeats(names []name) (distinct []name) {
 	return distinct
 }
 
-func (m *jsonMemory) shapeOf(names []name) Shape {
-	if len(names) > 128 {
-		return shapeOf(names)
+// shapeOf returns nil if the names make no shape.
+func (m *jsonMemory) shapeOf(r *Realm, names []name) *shape {
+	if len(names) > mostNames {
+		return nil
 	}
-	first, last := names[0], names[len(names)-1]
-	known := &m.shapes[(len(names)*7+keyHash(bytesOf(string(first)))*3+keyHash(bytesOf(string(last))))%len(m.shapes)]
-	if !slices.Equal(known.names, names) {
-		*known = shapeOf(names)
+	known := &m.shapes[(len(names)*7+int(tagOf(names[0]))*3+int(tagOf(names[len(names)-1])))%len(m.shapes)]
+	if *known == nil || !slices.Equal((*known).names, names) {
+		*known = r.shapes.of(names)
 	}
 	return *known
 }

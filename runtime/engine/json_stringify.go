@@ -129,14 +129,14 @@ func (w *jsonWriter) noteScript() { w.ran, w.plainProtos = w.ran+1, [2]*Object{}
 
 // mayConvert reports whether looking up toJSON on o could find one, or run a script.
 func (w *jsonWriter) mayConvert(o *Object) bool {
-	tab, kind := implOf(o).tab, 0
+	tab, kind := implOf(o).tab.gojas(), 0
 	if tab == tabs.array {
 		kind = 1
 	} else if tab != tabs.object {
 		return true
 	}
 	base := baseOf(o)
-	if slices.Contains(base.propNames, "toJSON") {
+	if shaped := shapedOf(o); shaped != nil && shaped.own("toJSON") != nil || len(base.propNames) > kind && base.values["toJSON"] != nil {
 		return true
 	}
 	if base.prototype != w.plainProtos[kind] {
@@ -163,7 +163,7 @@ func (w *jsonWriter) write(holder *Object, key jsonKey, v Value) bool {
 		w.noteScript()
 	}
 	if o := AsObject(v); o != nil {
-		if tab := implOf(o).tab; tab != tabs.object && tab != tabs.array {
+		if tab := implOf(o).tab.gojas(); tab != tabs.object && tab != tabs.array {
 			if v = unboxed(o); v != o {
 				return w.primitive(v)
 			} else if IsFunction(o) {
@@ -211,7 +211,7 @@ func (w *jsonWriter) container(key jsonKey, o *Object) {
 	w.path = append(w.path, jsonStep{key, o})
 	brackets := "{}"
 	var filled bool
-	if tab := implOf(o).tab; tab == tabs.array || tab != tabs.object && w.realm.isArray(o) {
+	if tab := implOf(o).tab.gojas(); tab == tabs.array || tab != tabs.object && w.realm.isArray(o) {
 		brackets, w.out = "[]", append(w.out, '[')
 		filled = w.elements(o)
 	} else {
@@ -289,11 +289,10 @@ func (w *jsonWriter) list(o *Object) {
 		for _, key := range w.only {
 			w.members = append(w.members, jsonMember{name: key})
 		}
-	case implOf(o).tab == tabs.object:
-		ensurePropOrder(base)
-		for _, key := range base.propNames {
-			if p := propertyOf(base.values[key]); p.Attributes&Enumerable != 0 {
-				w.members = append(w.members, jsonMember{key, p.Value})
+	case isOrdinary(o):
+		for key, stored := range base.ownProperties {
+			if isEnumerable(stored) {
+				w.members = append(w.members, jsonMember{key, dataOf(stored)})
 			}
 		}
 	default:

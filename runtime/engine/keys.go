@@ -1,7 +1,5 @@
 package engine
 
-import "slices"
-
 // A Listing says which of an object's own keys are wanted. The zero value is those of Object.keys.
 type Listing uint8
 
@@ -15,12 +13,13 @@ const (
 
 // AppendKeys appends an object's own keys, in order. Unlike Keys, it makes no string for each.
 func AppendKeys(keys []Key, o *Object, which Listing) []Key {
-	all, base := which&WithHidden != 0, baseOf(o)
-	// goja moves indexes to the front only when it lists them itself.
-	mayBeIndex := func(n name) bool { return n != "" && '0' <= n[0] && n[0] <= '9' }
-	if implOf(o).tab == tabs.object && !slices.ContainsFunc(base.propNames, mayBeIndex) || which&WithoutIndexes != 0 && templatedOf(o) == nil {
-		for _, n := range base.propNames {
-			if all || (n != "length" || implOf(o).tab != tabs.array) && propertyOf(base.values[n]).Attributes&Enumerable != 0 {
+	all := which&WithHidden != 0
+	if isOrdinary(o) || which&WithoutIndexes != 0 && templatedOf(o) == nil {
+		if all && arrayOf(o) != nil {
+			filled(o)
+		}
+		for n, stored := range baseOf(o).ownProperties {
+			if all || isEnumerable(stored) {
 				keys = append(keys, Key{name: n})
 			}
 		}

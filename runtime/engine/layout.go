@@ -34,7 +34,11 @@ type baseObject struct {
 	val        *Object
 	prototype  *Object
 	extensible bool
-	hasState   bool // ours, in goja's padding: see state.go
+
+	// These are ours, in goja's padding.
+	hasState     bool  // see state.go
+	watched      bool  // see site.go
+	instanceSize uint8 // how many properties the objects that inherit from this one come to have
 
 	values                          map[unistring.String]Value
 	propNames                       []unistring.String
@@ -169,10 +173,16 @@ func baseOf(o *Object) *baseObject {
 }
 
 // adopt makes a zeroed object and its zeroed implementation, of the type that tab names, into one.
-func (r *Realm) adopt(o *Object, base *baseObject, tab *itab, class string, proto *Object, room int) *Object {
-	*(*gojaObject)(unsafe.Pointer(o)) = gojaObject{self: iface{tab, unsafe.Pointer(base)}, runtime: r.VM}
+func (r *Realm) adopt(o *Object, base *baseObject, tab *itab, class string, proto *Object) *Object {
+	base.values = map[name]Value{}
+	return r.adoptLean(o, base, tab, class, proto)
+}
+
+// adoptLean is adopt for a type that needs no map.
+func (r *Realm) adoptLean(o *Object, base *baseObject, tab *itab, class string, proto *Object) *Object {
+	head := (*gojaObject)(unsafe.Pointer(o))
+	head.self, head.runtime = iface{tab, unsafe.Pointer(base)}, r.VM
 	base.class, base.val, base.prototype, base.extensible = class, o, proto, true
-	base.values = make(map[unistring.String]Value, room)
 	return o
 }
 
@@ -184,11 +194,17 @@ var tabs = func() (t struct {
 	object, function, array, templated         *itab
 	arrayBuffer, typedArray, uint8ArrayElement *itab
 	error, promise, proxy                      *itab
+	templatedFunction, templatedArray          *itab
+	undefined, null, boolean                   *itab
+	mapObject, setObject                       *itab
+	plainFunction, arrow, method, class        *itab
+	asyncFunction, asyncArrow, asyncMethod     *itab
 },
 ) {
 	vm := goja.New()
 	t.integer, t.float = ifaceOf(vm.ToValue(1)).tab, ifaceOf(vm.ToValue(0.5)).tab
 	t.ascii, t.unicode = ifaceOf(vm.ToValue("a")).tab, ifaceOf(goja.StringFromUTF16([]uint16{0x100})).tab
+	t.undefined, t.null, t.boolean = ifaceOf(goja.Undefined()).tab, ifaceOf(goja.Null()).tab, ifaceOf(vm.ToValue(true)).tab
 	array := vm.NewArray()
 	t.array, t.property = implOf(array).tab, ifaceOf(baseOf(array).values["length"]).tab
 	t.object, t.templated = implOf(vm.NewObject()).tab, implOf(vm.GlobalObject()).tab
@@ -200,6 +216,14 @@ var tabs = func() (t struct {
 	promise, _, _ := vm.NewPromise()
 	t.error, t.promise = implOf(vm.NewTypeError()).tab, implOf(vm.ToValue(promise).(*Object)).tab
 	t.proxy = implOf(vm.ToValue(vm.NewProxy(array, &goja.ProxyTrapConfig{})).(*Object)).tab
+	t.templatedFunction, t.templatedArray = implOf(vm.Get("Object").(*Object)).tab, implOf(array.Prototype()).tab
+	of := func(create func(*goja.Runtime, name, int, bool) *baseObject) *itab {
+		return implOf(create(vm, "", 0, false).val).tab
+	}
+	t.plainFunction, t.arrow, t.method = of(newPlainFunction), of(newArrow), of(newMethod)
+	t.asyncFunction, t.asyncArrow, t.asyncMethod = of(newAsyncFunction), of(newAsyncArrow), of(newAsyncMethod)
+	t.mapObject, t.setObject = implOf(newMap(vm, nil, array)).tab, implOf(newSet(vm, nil, array)).tab
+	t.class = implOf(newClassFunction(vm, "", 0, nil, false).val).tab
 	return t
 }()
 
@@ -228,6 +252,14 @@ type (
 	descriptor = goja.PropertyDescriptor
 )
 
+// A nextKey lists an object's keys, and returns a nil successor when there is none left.
+type nextKey func() (propIterItem, nextKey)
+
+type propIterItem struct {
+	name, value Value
+	enumerable  int
+}
+
 var (
 	objectImpl = reflect.TypeFor[Object]().Field(0).Type
 
@@ -249,6 +281,14 @@ var (
 	symbolKeys    = methodOf[func(self, bool, []Value) []Value](objectImpl, "symbols")
 	asCallable    = methodOf[func(self) (Func, bool)](objectImpl, "assertCallable")
 	asConstructor = methodOf[func(self) func([]Value, *Object) *Object](objectImpl, "assertConstructor")
+
+	hasAndGetStr      = methodOf[func(self, name, Value) (Value, bool)](objectImpl, "hasAndGetStr")
+	hasOwnStr         = methodOf[func(self, name) bool](objectImpl, "hasOwnPropertyStr")
+	setForeignStr     = methodOf[func(self, name, Value, Value, bool) (bool, bool)](objectImpl, "setForeignStr")
+	setIdx            = methodOf[func(self, int64, Value, bool) bool](objectImpl, "setOwnIdx")
+	defineIdx         = methodOf[func(self, int64, descriptor, bool) bool](objectImpl, "defineOwnPropertyIdx")
+	iterateStringKeys = methodOf[func(self) nextKey](objectImpl, "iterateStringKeys")
+	setProto          = methodOf[func(self, *Object, bool) bool](objectImpl, "setProto")
 
 	valueToString = methodOf[func(self) String](reflect.TypeFor[Value](), "toString")
 	valueToName   = methodOf[func(self) name](reflect.TypeFor[Value](), "string")

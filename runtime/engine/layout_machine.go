@@ -8,7 +8,6 @@ import (
 	"unsafe"
 
 	"github.com/dop251/goja"
-	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/file"
 )
 
@@ -25,7 +24,7 @@ type machine struct {
 	privEnv   unsafe.Pointer
 	callStack []callContext
 	iterStack []struct{}
-	refStack  []struct{}
+	refStack  []iface
 	tryStack  []struct{}
 	newTarget Value
 	result    Value
@@ -186,35 +185,6 @@ func (m *machine) slot(index int) Value {
 	return m.stack[index]
 }
 
-// The private functions of goja that the package calls.
-
-//go:linkname compileAST github.com/dop251/goja.compileAST
-func compileAST(tree *ast.Program, strict, inGlobal bool, evalIn *machine) (*goja.Program, error)
-
-//go:linkname captureAsyncStack github.com/dop251/goja.(*vm).captureAsyncStack
-func captureAsyncStack(m *machine, stack []stackFrame, runner unsafe.Pointer) []stackFrame
-
-//go:linkname asyncFunctionConstructor github.com/dop251/goja.(*Runtime).getAsyncFunction
-func asyncFunctionConstructor(*goja.Runtime) *Object
-
-//go:linkname generatorFunctionConstructor github.com/dop251/goja.(*Runtime).getGeneratorFunction
-func generatorFunctionConstructor(*goja.Runtime) *Object
-
-//go:linkname fulfillPromise github.com/dop251/goja.(*Promise).fulfill
-func fulfillPromise(p *promiseObject, v Value) Value
-
-//go:linkname rejectPromise github.com/dop251/goja.(*Promise).reject
-func rejectPromise(p *promiseObject, reason Value) Value
-
-//go:linkname addReactions github.com/dop251/goja.(*Promise).addReactions
-func addReactions(p *promiseObject, onFulfil, onReject *promiseReaction)
-
-//go:linkname ensurePropOrder github.com/dop251/goja.(*baseObject).ensurePropOrder
-func ensurePropOrder(o *baseObject)
-
-//go:linkname rangeErrorClass github.com/dop251/goja.(*Runtime).getRangeError
-func rangeErrorClass(*goja.Runtime) *Object
-
 // rangeError is for code that has no realm at hand.
 func rangeError(vm *goja.Runtime, message string) *Object {
 	return constructorOf(rangeErrorClass(vm))([]Value{Str(message)}, nil)
@@ -223,7 +193,7 @@ func rangeError(vm *goja.Runtime, message string) *Object {
 // constructorSlot returns where one of goja's own constructors keeps what it does for new.
 func constructorSlot(constructor *Object) *func(args []Value, newTarget *Object) *Object {
 	i := implOf(constructor)
-	if i.tab == tabs.function {
+	if i.tab.gojas() == tabs.function {
 		return &(*nativeFuncObject)(i.data).construct
 	}
 	return &(*templatedFuncObject)(i.data).construct
@@ -232,7 +202,7 @@ func constructorSlot(constructor *Object) *func(args []Value, newTarget *Object)
 // replaceBehaviour changes what one of goja's own constructors does, keeping its identity, so
 // that goja's uses of it change too. As in goja, newTarget is nil for a plain new expression.
 func replaceBehaviour(constructor *Object, call Func, construct func(args []Value, newTarget *Object) *Object) {
-	if i := implOf(constructor); i.tab == tabs.function {
+	if i := implOf(constructor); i.tab.gojas() == tabs.function {
 		f := (*nativeFuncObject)(i.data)
 		f.f, f.construct = call, construct
 	} else {
@@ -252,14 +222,20 @@ type funcObject struct {
 	strict  bool
 }
 
+type classFuncObject struct {
+	funcObject
+	initFields     *program
+	computedKeys   []Value
+	privateEnvType unsafe.Pointer
+	privateMethods []Value
+	derived        bool
+}
+
 type arrowFuncObject struct {
 	funcObject
 	funcObj   *Object
 	newTarget Value
 }
-
-//go:linkname enclosingFunction github.com/dop251/goja.getFuncObject
-func enclosingFunction(callee Value) *Object
 
 // scriptFunction returns nil unless o is a function that was written in JavaScript.
 func scriptFunction(o *Object) *funcObject {

@@ -29,7 +29,7 @@ func flatten(t reflect.Type, at uintptr) (fields []placed) {
 	for f := range t.Fields() {
 		if f.Anonymous {
 			fields = append(fields, flatten(f.Type, at+f.Offset)...)
-		} else if f.Name != "hasState" {
+		} else if !slices.Contains([]string{"hasState", "watched", "instanceSize"}, f.Name) {
 			fields = append(fields, placed{f.Name, at + f.Offset, f.Type.Size()})
 		}
 	}
@@ -74,6 +74,8 @@ func TestMirrorsMatchGoja(t *testing.T) {
 		reflect.TypeFor[templatedFuncObject]():  implType(t, "Object"),
 		reflect.TypeFor[profTracker]():          fieldType(vm, "profTracker"),
 		reflect.TypeFor[arrowFuncObject]():      implType(t, "() => {}"),
+		reflect.TypeFor[classFuncObject]():      implType(t, "(class {})"),
+		reflect.TypeFor[propIterItem]():         objectImpl.Method(int(iterateStringKeys)).Type.Out(0).Out(0),
 		reflect.TypeFor[mapObject]():            implType(t, "new Set"),
 		reflect.TypeFor[mapIterObject]():        implType(t, "new Set().keys()"),
 		reflect.TypeFor[orderedMapIter]():       mapIter,
@@ -93,7 +95,7 @@ func checkMethod[F any](t *testing.T, owner reflect.Type, m method[F], want stri
 	t.Helper()
 	theirs := owner.Method(int(m))
 	ours := strings.NewReplacer("unsafe.Pointer, ", "", "unsafe.Pointer", "").Replace(reflect.TypeFor[F]().String())
-	if theirs.Name != want || theirs.Type.String() != ours {
+	if theirs.Name != want || strings.NewReplacer("goja.valueInt", "int64", "goja.iterNextFunc", "engine.nextKey").Replace(theirs.Type.String()) != ours {
 		t.Errorf("%s %s is now %s %v", want, ours, theirs.Name, theirs.Type)
 	}
 }
@@ -117,6 +119,17 @@ func TestMethodsMatchGoja(t *testing.T) {
 	checkMethod(t, objectImpl, symbolKeys, "symbols")
 	checkMethod(t, objectImpl, asCallable, "assertCallable")
 	checkMethod(t, objectImpl, asConstructor, "assertConstructor")
+	checkMethod(t, objectImpl, hasAndGetStr, "hasAndGetStr")
+	checkMethod(t, objectImpl, hasOwnStr, "hasOwnPropertyStr")
+	checkMethod(t, objectImpl, setForeignStr, "setForeignStr")
+	checkMethod(t, objectImpl, setIdx, "setOwnIdx")
+	checkMethod(t, objectImpl, defineIdx, "defineOwnPropertyIdx")
+	checkMethod(t, objectImpl, iterateStringKeys, "iterateStringKeys")
+	checkMethod(t, objectImpl, setProto, "setProto")
+	checkMethod(t, refInterface(), setReference(), "set")
+	if objectImpl.NumMethod() != 52 {
+		t.Errorf("objects now have %d methods: see whether a new one needs the map", objectImpl.NumMethod())
+	}
 	checkMethod(t, reflect.TypeFor[Value](), valueToString, "toString")
 	checkMethod(t, reflect.TypeFor[Value](), valueToName, "string")
 	if unsafe.Offsetof(itab{}.fun) != 24 {
@@ -150,7 +163,8 @@ func TestObjectsMadeInGoActLikeGojasOwn(t *testing.T) {
 // An instruction that goja renamed would quietly go unmended, and one whose operand moved would be misread.
 func TestInstructionsMatchGoja(t *testing.T) {
 	operands := map[opcode]reflect.Type{
-		opFunction: reflect.TypeFor[newFunc](), opArrow: reflect.TypeFor[newFunc](), opGenerator: reflect.TypeFor[newFunc](),
+		opMethodFunction: reflect.TypeFor[newFunc](), opAsyncArrow: reflect.TypeFor[newFunc](), opAsyncFunction: reflect.TypeFor[newFunc](),
+		opAsyncMethod: reflect.TypeFor[newFunc](), opGenerator: reflect.TypeFor[newFunc](),
 		opPlainFunction: reflect.TypeFor[newFunc](), opPlainArrow: reflect.TypeFor[newFunc](),
 		opClass: reflect.TypeFor[newClass](), opStaticFields: reflect.TypeFor[newStaticFieldInit](),
 	}
@@ -183,6 +197,7 @@ func TestInstructionsMatchGoja(t *testing.T) {
 			do switch (a) { case 1: } while (a); new a(...b); a(...b); throw new.target + `+"`${a}${b}`"+` }
 		function captured(a) { var v; let l; [v, l]; var w; let m; return () => [a, w, m] }
 		function evaluating(a) { eval(...a) }
+		function making(...a) { return [new a, ...a, { ...a }, class extends a { constructor() { super() } }] }
 		class A extends g { constructor() { super(...g); this.a } static b = 1; m() { g = delete g[h]; eval(...g) } async n() {} *o() { yield } }
 		[{ a: 1 }, class { constructor() {} }, async () => {}, async function () { for await (g of h) break }, function* () {}]`, false)))
 	for op, names := range opcodeTypes {

@@ -5,13 +5,13 @@ package engine
 
 import (
 	"maps"
-	"strings"
 
 	"github.com/dop251/goja"
 )
 
 func templatedOf(o *Object) *templatedObject {
-	if i := implOf(o); i.tab == tabs.templated || i.tab != tabs.object && strings.HasPrefix(implName(i), "*goja.templated") {
+	switch i := implOf(o); i.tab.gojas() {
+	case tabs.templated, tabs.templatedFunction, tabs.templatedArray:
 		return (*templatedObject)(i.data)
 	}
 	return nil
@@ -27,7 +27,7 @@ func (r *Realm) NewLazyObject(proto *Object) *Object {
 	all.template.props = map[name]func(*goja.Runtime) Value{}
 	all.impl.tmpl, all.impl.protoMaterialised, all.impl.propNames = &all.template, true, []name{}
 	r.templates[&all.template] = true
-	return r.adopt(&all.Object, &all.impl.baseObject, tabs.templated, "Object", proto, 0)
+	return r.adopt(&all.Object, &all.impl.baseObject, tabs.templated, "Object", proto)
 }
 
 // Lazy makes a property, with an ASCII name, whose value is made once, when it is first needed. On
@@ -44,6 +44,7 @@ func (r *Realm) Lazy(o *Object, key string, a Attributes, create func() Value) {
 		t.propNames = append(t.propNames, name(key))
 	}
 	delete(t.values, name(key))
+	r.epoch++
 	var value Value
 	t.tmpl.props[name(key)] = func(*goja.Runtime) Value {
 		if value == nil {

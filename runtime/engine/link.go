@@ -161,7 +161,7 @@ func (ns *namespace) fill() *Object {
 			Define(ns.target, key, Undefined, Writable|Enumerable)
 		}
 	}
-	base := baseOf(ns.target)
+	base := filled(ns.target)
 	base.extensible, base.lastSortedPropLen = false, len(base.propNames)
 	return ns.target
 }

@@ -6,49 +6,56 @@ import (
 )
 
 // NewObject returns {}.
-func (r *Realm) NewObject() *Object { return r.Create(r.ObjectPrototype) }
+func (r *Realm) NewObject() *Object { return r.create(r.ObjectPrototype, usualRoom).val }
+
+// usualRoom is for an object that will get some properties, but we do not know how many.
+const usualRoom = 3
 
 // Create returns Object.create(proto). proto may be nil.
-func (r *Realm) Create(proto *Object) *Object { return r.create(proto, 0) }
+func (r *Realm) Create(proto *Object) *Object {
+	if proto == nil || proto == r.ObjectPrototype {
+		return r.create(proto, usualRoom).val
+	}
+	return r.create(proto, instanceSize(proto)).val
+}
 
-func (r *Realm) create(proto *Object, room int) *Object {
+// Build returns an object with a plain property for each of the shape's names.
+func (r *Realm) Build(proto *Object, s Shape, values ...Value) *Object {
+	if s.irregular {
+		return r.withProperties(proto, nil, s.shape.names, values)
+	}
+	return r.create(proto, max(len(values), instanceSize(proto))).become(s.shape, values)
+}
+
+// withProperties is given the shape that the names make, or nil if there is none.
+func (r *Realm) withProperties(proto *Object, s *shape, names []name, values []Value) *Object {
+	if s != nil {
+		return r.create(proto, len(values)).become(s, values)
+	}
 	both := new(struct {
 		Object
 		impl baseObject
 	})
-	return r.adopt(&both.Object, &both.impl, tabs.object, "Object", proto, room)
+	base := &both.impl
+	base.values, base.propNames = make(map[name]Value, len(names)), make([]name, 0, len(names))
+	for i, key := range names {
+		if base.values[key] = values[i]; len(base.values) > len(base.propNames) {
+			base.propNames = append(base.propNames, key)
+		}
+	}
+	return r.adoptLean(&both.Object, base, tabs.object, "Object", proto)
 }
 
-// A Shape is a list of ASCII property names, for making many objects that have them. Objects share
-// the list until one adds or deletes a property. It may be a package-level variable.
-type Shape struct{ names []name }
-
-// NewShape returns the shape of objects with these properties.
-func NewShape(names ...string) Shape { return shapeOf(names) }
-
-func shapeOf[S ~string](names []S) Shape {
-	list := make([]name, len(names)+1)
-	for i, n := range names {
-		list[i] = name(n)
+func instanceSize(proto *Object) int {
+	if proto == nil || baseOf(proto) == nil {
+		return 0
 	}
-	list[len(names)] = copyMarker
-	return Shape{list[:len(names)]}
-}
-
-// Build returns an object with a plain property for each of the shape's names.
-func (r *Realm) Build(proto *Object, shape Shape, values ...Value) *Object {
-	o := r.create(proto, len(values))
-	base := baseOf(o)
-	base.propNames = shape.names
-	for i, n := range shape.names {
-		base.values[n] = values[i]
-	}
-	return o
+	return int(baseOf(proto).instanceSize)
 }
 
 // Record is Build for an object that inherits from Object.prototype.
-func (r *Realm) Record(shape Shape, values ...Value) *Object {
-	return r.Build(r.ObjectPrototype, shape, values...)
+func (r *Realm) Record(s Shape, values ...Value) *Object {
+	return r.Build(r.ObjectPrototype, s, values...)
 }
 
 // Freeze returns Object.freeze(o).
@@ -60,25 +67,57 @@ func (r *Realm) Freeze(o *Object) *Object {
 // InstanceOf returns v instanceof constructor.
 func (r *Realm) InstanceOf(v Value, constructor *Object) bool { return r.VM.InstanceOf(v, constructor) }
 
-var arrayShape = NewShape("length")
-
 // NewArray returns an array that takes over the slice: clone one that is used again, as a Call's
 // arguments are. A nil element is a hole.
 func (r *Realm) NewArray(elements ...Value) *Object {
-	both := new(struct {
-		Object
-		impl arrayObject
-	})
-	a := &both.impl
-	r.adopt(&both.Object, &a.baseObject, tabs.array, "Array", r.arrayPrototype, 1)
-	a.values, a.length, a.lengthProp.writable = slices.Clip(elements), uint32(len(elements)), true
-	a.baseObject.values["length"], a.propNames = a.lengthProp.asValue(), arrayShape.names
+	a := r.newArray(0)
+	a.values, a.length = slices.Clip(elements), uint32(len(elements))
 	for _, element := range elements {
 		if element != nil {
 			a.objCount++
 		}
 	}
-	return &both.Object
+	return a.val
+}
+
+type wholeArray struct {
+	Object
+	impl arrayObject
+}
+
+// newArray returns an empty array with room for some elements.
+func (r *Realm) newArray(room int) *arrayObject {
+	var whole *wholeArray
+	switch {
+	case room == 0:
+		whole = new(wholeArray)
+	case room <= 2:
+		whole = arrayWithRoom[[2]Value]()
+	case room <= 4:
+		whole = arrayWithRoom[[4]Value]()
+	default:
+		whole = new(wholeArray)
+		whole.impl.values = make([]Value, 0, room)
+	}
+	r.adoptLean(&whole.Object, &whole.impl.baseObject, &tables.array.itab, "Array", r.arrayPrototype)
+	whole.impl.lengthProp.writable = true
+	return &whole.impl
+}
+
+func arrayWithRoom[Room any]() *wholeArray {
+	all := new(struct {
+		wholeArray
+		room Room
+	})
+	all.impl.values = emptyIn(&all.room)
+	return &all.wholeArray
+}
+
+// ArrayOf is NewArray for elements that it is to copy. None may be nil.
+func (r *Realm) ArrayOf(elements ...Value) *Object {
+	a := r.newArray(len(elements))
+	a.setValues(append(a.values, elements...))
+	return a.val
 }
 
 // NewStrings returns an array of strings.
@@ -92,19 +131,24 @@ func (r *Realm) NewStrings(texts []string) *Object {
 
 // Length returns o.length as an integer of at least 0.
 func Length(o *Object) int {
-	if i := implOf(o); i.tab == tabs.array {
-		return int((*arrayObject)(i.data).length)
+	if a := arrayOf(o); a != nil {
+		return int(a.length)
 	}
 	return int(min(max(Get(o, "length").ToInteger(), 0), MaxSafeInteger))
 }
 
 // At returns o[index].
-func At(o *Object, index int) Value { return Or(o.GetIdx(int64(index)), Undefined) }
+func At(o *Object, index int) Value {
+	if v := storedAt(o, index); v != nil {
+		return v
+	}
+	return Or(o.GetIdx(int64(index)), Undefined)
+}
 
 // Push does array[array.length] = v.
 func Push(array *Object, v Value) {
-	if i := implOf(array); i.tab == tabs.array {
-		if a := (*arrayObject)(i.data); a.extensible && a.lengthProp.writable && int(a.length) == len(a.values) {
+	if a := arrayOf(array); a != nil {
+		if a.extensible && a.lengthProp.writable && int(a.length) == len(a.values) {
 			a.values = append(a.values, v)
 			a.length++
 			a.objCount++
@@ -116,8 +160,8 @@ func Push(array *Object, v Value) {
 
 // RemoveAt does array.splice(index, 1), for an index that the array has.
 func RemoveAt(array *Object, index int) {
-	if i := implOf(array); i.tab == tabs.array {
-		if a := (*arrayObject)(i.data); a.extensible && a.lengthProp.writable && a.objCount == len(a.values) && int(a.length) == len(a.values) {
+	if a := arrayOf(array); a != nil {
+		if a.extensible && a.lengthProp.writable && a.objCount == len(a.values) && int(a.length) == len(a.values) {
 			a.values = slices.Delete(a.values, index, index+1)
 			a.length--
 			a.objCount--

@@ -14,8 +14,10 @@ const (
 	opDeclareGlobal
 	opPlainFunction
 	opPlainArrow
-	opFunction
-	opArrow
+	opMethodFunction
+	opAsyncFunction
+	opAsyncMethod
+	opAsyncArrow
 	opGenerator
 	opClass
 	opStaticFields
@@ -49,6 +51,12 @@ const (
 	opNewArray
 	opNewObject
 	opPutMember
+	opNew
+	opSuperCall
+	opPushElement
+	opPushElements
+	opRest
+	opSpreadObject
 
 	// The binary operators come last, and the comparisons last of those.
 	opAdd
@@ -71,9 +79,11 @@ const (
 // opcodeTypes has the names of goja's types for each opcode, each between spaces.
 var opcodeTypes = [...]string{
 	opLoadName: " loadDynamic loadDynamicRef ", opLoadCallee: " loadDynamicCallee ", opResolveName: " resolveVar1Strict ",
-	opGlobal:        " resolveVar1 deleteVar _loadGlobalObject _boxThis ",
-	opDeclareGlobal: " bindGlobal initGlobal initGlobalP setGlobal setGlobalStrict ",
-	opFunction:      " newMethod newAsyncFunc newAsyncMethod ", opArrow: " newAsyncArrowFunc ",
+	opGlobal:         " resolveVar1 deleteVar _loadGlobalObject _boxThis ",
+	opDeclareGlobal:  " bindGlobal initGlobal initGlobalP setGlobal setGlobalStrict ",
+	opMethodFunction: " newMethod ", opAsyncFunction: " newAsyncFunc ", opAsyncMethod: " newAsyncMethod ", opAsyncArrow: " newAsyncArrowFunc ",
+	opNew: " _new ", opSuperCall: " superCall ", opPushElement: " _pushArrayItem ", opPushElements: " _pushArraySpread ",
+	opRest: " createArgsRestStack ", opSpreadObject: " _copySpread ",
 	opPlainFunction: " newFunc ", opPlainArrow: " newArrowFunc ",
 	opGenerator: " newGeneratorFunc newGeneratorMethod ", opClass: " newClass newDerivedClass ", opStaticFields: " newStaticFieldInit ",
 	opSuspend: " yieldMarker ", opAsyncIterate: " _asyncIterNext asyncIterClose ", opPower: " _exp ", opConcat: " concatStrings ",

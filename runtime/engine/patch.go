@@ -64,9 +64,9 @@ func (p *patcher) program(prg *program, kind programKind) (readsNewTarget bool) 
 			}
 		case opGlobal, opDeclareGlobal:
 			prg.code[pc] = p.confined(in, op == opDeclareGlobal)
-		case opPlainFunction, opFunction, opGenerator:
+		case opPlainFunction, opMethodFunction, opAsyncFunction, opAsyncMethod, opGenerator:
 			prg.code[pc] = p.function(in, op == opGenerator)
-		case opPlainArrow, opArrow:
+		case opPlainArrow, opAsyncArrow:
 			readsNewTarget = p.program(operand[newFunc](in).prg, otherProgram) || readsNewTarget
 		case opClass:
 			p.program(operand[newClass](in).ctor, otherProgram)
@@ -141,7 +141,7 @@ func (p *patcher) load(in instruction, callee bool) instruction {
 		if p.globals == nil {
 			p.globals = map[globalUse]instruction{}
 		}
-		p.globals[use] = &globalLoad{in, variable, callee, baseOf(p.realm.Global), p.realm.globalScope}
+		p.globals[use] = &globalLoad{otherwise: in, callee: callee, site: p.realm.siteFor(variable)}
 	}
 	return p.globals[use]
 }

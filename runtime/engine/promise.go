@@ -20,7 +20,7 @@ func (r *Realm) NewPromise() *Deferred {
 		impl     promiseObject
 		deferred Deferred
 	})
-	all.deferred = Deferred{realm: r, Promise: r.adopt(&all.Object, &all.impl.baseObject, tabs.promise, "Object", r.promisePrototype, 0)}
+	all.deferred = Deferred{realm: r, Promise: r.adopt(&all.Object, &all.impl.baseObject, tabs.promise, "Object", r.promisePrototype)}
 	return &all.deferred
 }
 

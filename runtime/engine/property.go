@@ -68,6 +68,8 @@ func Get[K AnyKey](o *Object, key K) Value {
 	var v Value
 	if k, i := keyOf(key), implOf(o); k.symbol != nil {
 		v = getSym.on(i)(i.data, k.symbol, nil)
+	} else if i.tab == &tables.shaped.itab {
+		return (*shapedObject)(i.data).get(k.name)
 	} else {
 		v = getStr.on(i)(i.data, k.name, nil)
 	}
@@ -101,7 +103,7 @@ func Put[K AnyKey](o *Object, key K, v Value) { Define(o, key, v, Plain) }
 // Define makes an own data property.
 func Define[K AnyKey](o *Object, key K, v Value, a Attributes) {
 	k, i := keyOf(key), implOf(o)
-	if k.symbol == nil && (i.tab == tabs.object || i.tab == tabs.function) && (*baseObject)(i.data).extensible {
+	if tab := i.tab.gojas(); k.symbol == nil && (tab == tabs.object || tab == tabs.function) && (*baseObject)(i.data).extensible {
 		putProp.on(i)(i.data, k.name, v, a&Writable != 0, a&Enumerable != 0, a&Configurable != 0)
 		return
 	}
@@ -185,6 +187,14 @@ func propertyOf(stored Value) Property {
 		}
 	}
 	return p
+}
+
+// dataOf returns the value of a property in its stored form, or nil for an accessor.
+func dataOf(stored Value) Value {
+	if i := ifaceOf(stored); i.tab == tabs.property {
+		return (*valueProperty)(i.data).value
+	}
+	return stored
 }
 
 func storedForm(v Value, a Attributes) Value {

@@ -17,6 +17,8 @@ import (
 // A Realm is one JavaScript world: a global object, its built-ins and a queue of promise jobs. One
 // goroutine owns it.
 type Realm struct {
+	runtime goja.Runtime // see realmOf
+
 	// VM is the goja runtime, for what this package has no word for.
 	VM *goja.Runtime
 	// Global is globalThis.
@@ -37,7 +39,12 @@ type Realm struct {
 	// safe from any goroutine, also after the realm has ended.
 	Later func(kind string, task func())
 
+	searches *[256]*search
+	shapes   shapes
+	epoch    uint64 // see site
+
 	functionPrototype, arrayPrototype *Object
+	stringPrototype                   *Object
 	uint8Array, arrayBufferPrototype  *Object
 
 	standardGlobals []name
@@ -67,12 +74,15 @@ type Realm struct {
 
 // New returns a realm with the standard built-ins.
 func New() *Realm {
-	vm := goja.New()
+	tablesMade.Do(makeTables)
 	r := &Realm{
-		VM: vm, Global: vm.GlobalObject(), ObjectPrototype: vm.NewObject().Prototype(),
+		epoch:      1,
 		intrinsics: map[string]*Object{}, templates: map[*objectTemplate]bool{}, locals: map[any]any{}, hostFrames: map[string]Value{},
 	}
-	r.arrayPrototype = vm.NewArray().Prototype()
+	vm := &r.runtime
+	initRuntime(vm)
+	r.VM, r.Global, r.ObjectPrototype = vm, vm.GlobalObject(), vm.NewObject().Prototype()
+	r.arrayPrototype, r.stringPrototype = vm.NewArray().Prototype(), r.Intrinsic("String.prototype")
 	r.functionPrototype = vm.Get("isNaN").(*Object).Prototype()
 	r.jobs.queue = field[[]func()](vm, "jobQueue")
 	r.machine, r.opcodes = machineOf(vm), make(map[*itab]opcode, 64)

@@ -15,6 +15,7 @@ type regExps struct {
 	class, proto, iteratorProto *Object
 	execFunction                *Object
 	getters                     []flagGetter
+	gettersChecked              uint64 // the last epoch in which they were untouched
 
 	matcher regex.Matcher
 	cache   map[patternKey]*regExp
@@ -125,19 +126,22 @@ var regExpShape = NewShape("lastIndex")
 
 // A regExpObject is how every RegExp is laid out.
 type regExpObject struct {
-	baseObject
+	shapedObject
+	slot      [1]Value
 	lastIndex valueProperty
 }
 
 func (x *regExps) newRegExp(proto *Object, re *regExp) *Object {
 	all := new(struct {
 		Object
-		impl regExpObject
+		impl  regExpObject
+		state slot
 	})
-	o := x.adopt(&all.Object, &all.impl.baseObject, tabs.object, "RegExp", proto, 1)
-	all.impl.lastIndex = valueProperty{value: Int(0), writable: true}
-	all.impl.values["lastIndex"], all.impl.propNames = all.impl.lastIndex.asValue(), regExpShape.names
-	return Attach(o, re)
+	o := &all.impl
+	x.adoptLean(&all.Object, &o.baseObject, &tables.shaped.itab, "RegExp", proto)
+	o.lastIndex = valueProperty{value: Int(0), writable: true}
+	o.shape, o.slots = regExpShape.shape, append(o.slot[:0], o.lastIndex.asValue())
+	return o.attach(&all.state, re)
 }
 
 func (x *regExps) construct(args []Value, newTarget *Object) *Object {
@@ -265,7 +269,7 @@ func (m *match) captures() []Value {
 	return values
 }
 
-var matchShape = NewShape("length", "index", "input", "groups")
+var matchNames = sharedNames("length", "index", "input", "groups")
 
 // resultOf returns a match as exec does.
 func (x *regExps) resultOf(m match) Value {
@@ -274,8 +278,8 @@ func (x *regExps) resultOf(m match) Value {
 	}
 	values := m.captures()
 	result := x.NewArray(values...)
-	base := baseOf(result)
-	base.propNames = matchShape.names
+	base := filled(result)
+	base.propNames = matchNames
 	base.values["index"], base.values["input"], base.values["groups"] = Int(m.spans[0]), m.subject, x.byName(m.re, values)
 	if m.re.Flags.Has(regex.HasIndices) {
 		pairs := make([]Value, len(values))

@@ -98,14 +98,17 @@ func (x *regExps) defineGetters() {
 // untouched returns o's state if no script has changed how its flags are read.
 func (x *regExps) untouched(o *Object) *regExp {
 	re := State[*regExp](o)
-	if base := baseOf(o); re == nil || base.prototype != x.proto || len(base.values) > 1 {
+	if shaped := shapedOf(o); re == nil || shaped == nil || shaped.prototype != x.proto || len(shaped.slots) > 1 {
 		return nil
 	}
-	stored := baseOf(x.proto).values
-	for _, g := range x.getters {
-		if i := ifaceOf(stored[g.key]); i.tab != tabs.property || (*valueProperty)(i.data).getterFunc != g.getter {
-			return nil
+	if x.gettersChecked != x.epoch {
+		watch(x.proto)
+		for _, g := range x.getters {
+			if p, _ := Own(x.proto, Key{name: g.key}); p.Getter != g.getter {
+				return nil
+			}
 		}
+		x.gettersChecked = x.epoch
 	}
 	return re
 }

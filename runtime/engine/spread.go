@@ -3,15 +3,13 @@ package engine
 // Spread returns { __proto__: proto, ...sources }, with room for a few more properties. A source may
 // be nil.
 func (r *Realm) Spread(proto *Object, sources ...*Object) *Object {
-	room := 0
+	room := usualRoom
 	for _, source := range sources {
-		if source != nil && implOf(source).tab == tabs.object {
-			room += len(baseOf(source).propNames)
+		if source != nil && shapedOf(source) != nil {
+			room += len(shapedOf(source).slots)
 		}
 	}
-	o := r.create(proto, room+room/4)
-	baseOf(o).propNames = make([]name, 0, room+4)
-	return Assign(o, sources...)
+	return Assign(r.create(proto, room).val, sources...)
 }
 
 // Assign defines on target the own enumerable properties of each source, which may be nil, as
@@ -29,18 +27,31 @@ func Assign(target *Object, sources ...*Object) *Object {
 	return target
 }
 
-// assignPlain copies an ordinary object with only plain properties, without making its names strings.
-func assignPlain(target, source *Object) bool {
-	base := baseOf(source)
-	if implOf(source).tab != tabs.object || base.symValues != nil {
+// isPlain reports whether o is an ordinary object with only plain properties, and no symbols.
+func isPlain(o *Object) bool {
+	if !isOrdinary(o) || baseOf(o).symValues != nil {
 		return false
 	}
-	for _, n := range base.propNames {
-		v := base.values[n]
-		if ifaceOf(v).tab == tabs.property {
-			return false // copying the earlier ones again changes nothing
+	for _, stored := range baseOf(o).ownProperties {
+		if ifaceOf(stored).tab == tabs.property {
+			return false
 		}
-		Put(target, Key{name: n}, v)
+	}
+	return true
+}
+
+// assignPlain copies a plain object, without making its names strings.
+func assignPlain(target, source *Object) bool {
+	if !isPlain(source) {
+		return false
+	}
+	if from, to := shapedOf(source), shapedOf(target); from != nil && to != nil && len(to.slots) == 0 && to.extensible {
+		to.become(from.shape, from.slots)
+		to.changed()
+		return true
+	}
+	for key, v := range baseOf(source).ownProperties {
+		Put(target, Key{name: key}, v)
 	}
 	return true
 }

@@ -13,7 +13,7 @@ type slot struct {
 	next  *slot
 }
 
-func (base *baseObject) slots() *slot {
+func (base *baseObject) states() *slot {
 	if base == nil || !base.hasState {
 		return nil
 	}
@@ -27,16 +27,30 @@ func Attach[T any](o *Object, state T) *Object {
 	if base == nil {
 		panic(runtimeOf(o).NewTypeError("Illegal invocation"))
 	}
-	s := &slot{state: state, next: base.slots()}
+	return base.attach(new(slot), state)
+}
+
+func (base *baseObject) attach(s *slot, state any) *Object {
+	s.state, s.next = state, base.states()
 	base.class, base.hasState = unsafe.String(&s.class[0], copy(s.class[:], base.class)), true
-	return o
+	return base.val
+}
+
+// CreateWith returns Object.create(proto) with a zeroed T attached as a *T, all in one allocation.
+func CreateWith[T any](r *Realm, proto *Object) (*Object, *T) {
+	all := new(struct {
+		whole wholeShaped
+		slot  slot
+		state T
+	})
+	return r.asShaped(&all.whole, proto).attach(&all.slot, &all.state), &all.state
 }
 
 // State returns the state of type T that is attached to v, or T's zero value. T may be an
 // interface. It does not look through proxies or prototypes.
 func State[T any](v Value) (state T) {
 	if o := AsObject(v); o != nil {
-		for s := baseOf(o).slots(); s != nil; s = s.next {
+		for s := baseOf(o).states(); s != nil; s = s.next {
 			if found, ok := s.state.(T); ok {
 				return found
 			}

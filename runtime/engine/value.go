@@ -259,10 +259,10 @@ func ToNumber(v Value) float64 {
 }
 
 // IsNullish reports whether v is undefined or null.
-func IsNullish(v Value) bool { return v == Undefined || v == Null }
+func IsNullish(v Value) bool { return ifaceOf(v).tab == tabs.undefined || ifaceOf(v).tab == tabs.null }
 
 // IsBoolean reports whether typeof v is "boolean".
-func IsBoolean(v Value) bool { return v == True || v == False }
+func IsBoolean(v Value) bool { return ifaceOf(v).tab == tabs.boolean }
 
 // IsNumber reports whether typeof v is "number".
 func IsNumber(v Value) bool {
@@ -272,6 +272,12 @@ func IsNumber(v Value) bool {
 
 // IsString reports whether typeof v is "string".
 func IsString(v Value) bool {
+	switch ifaceOf(v).tab {
+	case tabs.ascii:
+		return true
+	case tabs.integer, tabs.undefined:
+		return false
+	}
 	_, ok := v.(String)
 	return ok
 }
@@ -292,7 +298,7 @@ func IsFunction(v Value) bool {
 		return false
 	}
 	i := implOf(o)
-	return i.tab != tabs.object && typeOf.on(i)(i.data).Length() == len("function")
+	return i.tab != &tables.shaped.itab && typeOf.on(i)(i.data).Length() == len("function")
 }
 
 // IsObject reports whether v is an object that is not a function. Null is none.
@@ -306,7 +312,7 @@ func AsObject(v Value) *Object {
 
 // Or returns v, or fallback when v is nil, a nil object or undefined.
 func Or(v, fallback Value) Value {
-	if o, isObject := v.(*Object); v == nil || v == Undefined || isObject && o == nil {
+	if i := ifaceOf(v); i.data == nil || i.tab == tabs.undefined {
 		return fallback
 	}
 	return v
