@@ -55,7 +55,7 @@ func (m *Module) InitAgent(this, given *js.Object) {
 		margin = js.Int(1000)
 	}
 	js.Set(this, "agentKeepAliveTimeoutBuffer", margin)
-	m.events.On(this, "free", m.events.Listener(func(c js.Call) { a.freed(c.Argument(0).ToObject(rt.VM), js.Or(c.Argument(1), rt.NewObject())) }))
+	m.events.On(this, "free", m.events.Listener(func(c js.Call) { a.freed(c.Argument(0).ToObject(rt.VM), c.Argument(1)) }))
 	m.events.On(this, "newListener", m.events.Listener(a.watchKeys))
 }
 

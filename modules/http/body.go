@@ -25,10 +25,18 @@ type body struct {
 	size     int
 }
 
-// A piece is a Buffer that waits for the socket.
+// A piece waits for the socket. It is a Buffer, or else bytes that no script has seen.
 type piece struct {
 	buffer *js.Object
+	data   []byte
 	done   stream.Done
+}
+
+func (m *Module) bufferOf(p piece) *js.Object {
+	if p.buffer == nil {
+		return m.rt.NewBuffer(p.data)
+	}
+	return p.buffer
 }
 
 func (m *Module) bodyOf(chunk, encoding js.Value) body {
@@ -274,9 +282,9 @@ func (o *outgoing) send(b body, last bool, done stream.Done) bool {
 		}
 		if data = data[:0]; !framed {
 			o.m.scratch = data
-			return o.transmitBuffer(piece{b.array, done})
+			return o.transmitBuffer(piece{buffer: b.array, done: done})
 		}
-		o.transmitBuffer(piece{b.array, nil})
+		o.transmitBuffer(piece{buffer: b.array})
 	}
 	if framed {
 		data = append(data, "\r\n"...)
@@ -297,14 +305,17 @@ func (o *outgoing) transmit(data []byte, done stream.Done) bool {
 	if len(o.waiting) == 0 && o.hasTurn() && writable(o.socket) {
 		return o.m.net.Send(o.socket, data, done)
 	}
-	return o.transmitBuffer(piece{o.m.rt.NewBuffer(bytes.Clone(data)), done})
+	return o.transmitBuffer(piece{data: bytes.Clone(data), done: done})
 }
 
 func (o *outgoing) transmitBuffer(p piece) bool {
 	if o.socket != nil && destroyed(o.socket) {
 		return false
 	}
-	size := js.TypedArrayLength(p.buffer)
+	size := len(p.data)
+	if p.buffer != nil {
+		size = js.TypedArrayLength(p.buffer)
+	}
 	o.waiting, o.waitingSize = append(o.waiting, p), o.waitingSize+size
 	if o.connection != nil {
 		o.connection.waitingSize += size
@@ -326,7 +337,10 @@ func (o *outgoing) sendWaiting() (room bool) {
 		defer m.rt.Invoke(socket, "uncork")
 	}
 	for _, p := range waiting {
-		room = m.net.SendBuffer(socket, p.buffer, p.done)
+		if len(waiting) == 1 && p.buffer == nil {
+			return m.net.Send(socket, p.data, p.done)
+		}
+		room = m.net.SendBuffer(socket, m.bufferOf(p), p.done)
 	}
 	return room
 }

@@ -222,7 +222,7 @@ func (m *Module) defineOutgoingFields(fields bind.Fields[outgoing]) {
 	fields.Computed("outputData", func(o *outgoing) js.Value {
 		list := m.rt.NewArray()
 		for _, p := range o.waiting {
-			js.Push(list, m.rt.Record(js.NewShape("data"), p.buffer))
+			js.Push(list, m.rt.Record(js.NewShape("data"), m.bufferOf(p)))
 		}
 		return list
 	}, nil)

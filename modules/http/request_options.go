@@ -17,9 +17,8 @@ func (m *Module) requestArguments(c js.Call) (options *js.Object, callback js.Va
 	rt, first := m.rt, c.Argument(0)
 	given, callback := c.Argument(1), c.Argument(2)
 	if js.IsString(first) {
-		first = url.Of(rt).New(url.Of(rt).Parse(first.String()))
-	}
-	if url.Is(first) {
+		options = url.Of(rt).HTTPOptionsOf(first.String())
+	} else if url.Is(first) {
 		options = url.Of(rt).HTTPOptions(js.AsObject(first))
 	} else {
 		options, given, callback = rt.NewObject(), first, given

@@ -17,6 +17,12 @@ type Module struct {
 	rt            *runtime.Runtime
 	class, params *bind.Class
 	iterator      *js.Object // the prototype of a URLSearchParams's iterators
+	// base is the last that was given, since programs resolve many references against one.
+	base struct {
+		weburl.URL
+		text  string
+		valid bool
+	}
 }
 
 // Of returns a runtime's module.
@@ -118,15 +124,20 @@ func (m *Module) read(c js.Call) (u weburl.URL, fail func() *js.Object) {
 	var base *weburl.URL
 	ok := true
 	if given != js.Undefined {
-		given, base = js.ToJSString(given), new(weburl.URL)
-		*base, ok = weburl.Parse(js.ToString(given), nil)
+		given, base = js.ToJSString(given), &m.base.URL
+		if text := js.ToString(given); text != m.base.text || text == "" {
+			m.base.URL, m.base.valid = weburl.Parse(text, nil)
+			m.base.text = text
+		}
+		ok = m.base.valid
 	}
 	if ok {
 		if u, ok = weburl.Parse(js.ToString(input), base); ok {
 			return u, nil
 		}
 	}
-	return u, func() *js.Object { return m.invalid(input, given) }
+	against := given
+	return u, func() *js.Object { return m.invalid(input, against) }
 }
 
 func (m *Module) load(rt *runtime.Runtime) {
@@ -220,28 +231,45 @@ func (m *Module) defineComponents() {
 
 var optionsShape = js.NewShape("protocol", "hostname", "hash", "search", "pathname", "path", "href")
 
+// components are what a URL's getters give.
+type components struct{ protocol, hostname, hash, search, pathname, href, port, username, password js.Value }
+
 // HTTPOptions is url.urlToHttpOptions.
 func (m *Module) HTTPOptions(u *js.Object) *js.Object {
-	rt := m.rt
-	options := rt.Build(nil, optionsShape, js.Get(u, "protocol"), js.Get(u, "hostname"), js.Get(u, "hash"), js.Get(u, "search"),
-		js.Get(u, "pathname"), js.Undefined, js.Get(u, "href"))
+	get := func(name string) js.Value { return js.Get(u, name) }
+	options := m.optionsOf(&components{
+		get("protocol"), get("hostname"), get("hash"), get("search"), get("pathname"), get("href"), get("port"), get("username"), get("password"),
+	})
 	if len(js.Keys(u, true)) > 0 {
-		options = rt.Spread(nil, u, options)
+		return m.rt.Spread(nil, u, options)
 	}
-	text := func(name string) string {
-		if v := js.Get(u, name); v.ToBoolean() {
+	return options
+}
+
+// HTTPOptionsOf is HTTPOptions for the text of a URL.
+func (m *Module) HTTPOptionsOf(text string) *js.Object {
+	u := m.Parse(text)
+	return m.optionsOf(&components{
+		js.Str(u.Scheme + ":"), js.Str(u.Hostname), js.Str(u.Hash()), js.Str(u.Search()), js.Str(u.Path), js.Str(u.String()),
+		js.Str(u.Port), js.Str(u.Username), js.Str(u.Password),
+	})
+}
+
+func (m *Module) optionsOf(u *components) *js.Object {
+	text := func(v js.Value) string {
+		if v.ToBoolean() {
 			return js.ToString(v)
 		}
 		return ""
 	}
-	if host := text("hostname"); strings.HasPrefix(host, "[") {
-		js.Put(options, "hostname", js.Str(strings.Trim(host, "[]")))
+	if host := text(u.hostname); strings.HasPrefix(host, "[") {
+		u.hostname = js.Str(strings.Trim(host, "[]"))
 	}
-	js.Put(options, "path", js.Str(text("pathname")+text("search")))
-	if port := js.Get(u, "port"); !port.StrictEquals(js.Str("")) {
-		js.Put(options, "port", js.Num(js.ToNumber(port)))
+	options := m.rt.Build(nil, optionsShape, u.protocol, u.hostname, u.hash, u.search, u.pathname, js.Str(text(u.pathname)+text(u.search)), u.href)
+	if !u.port.StrictEquals(js.Str("")) {
+		js.Put(options, "port", js.Num(js.ToNumber(u.port)))
 	}
-	if user, password := text("username"), text("password"); user != "" || password != "" {
+	if user, password := text(u.username), text(u.password); user != "" || password != "" {
 		js.Put(options, "auth", js.Str(m.decode(user)+":"+m.decode(password)))
 	}
 	return options

@@ -13,11 +13,19 @@ type Pair struct{ Name, Value string }
 // ParseForm reads application/x-www-form-urlencoded text.
 func ParseForm(text string) []Pair {
 	var pairs []Pair
+	if text != "" {
+		pairs = make([]Pair, 0, min(strings.Count(text, "&")+1, 64))
+	}
+	verbatim := !strings.ContainsFunc(text, func(c rune) bool { return c == '%' || c == '+' || c >= utf8.RuneSelf })
 	for field := range strings.SplitSeq(text, "&") {
-		if field != "" {
-			name, value, _ := strings.Cut(strings.ReplaceAll(field, "+", " "), "=")
-			pairs = append(pairs, Pair{DecodeText(name), DecodeText(value)})
+		if field == "" {
+			continue
 		}
+		name, value, _ := strings.Cut(field, "=")
+		if !verbatim {
+			name, value = DecodeText(strings.ReplaceAll(name, "+", " ")), DecodeText(strings.ReplaceAll(value, "+", " "))
+		}
+		pairs = append(pairs, Pair{name, value})
 	}
 	return pairs
 }

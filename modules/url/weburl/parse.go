@@ -94,7 +94,7 @@ func (u *URL) slashAt(s string, i int) bool {
 // cutSegment splits s before its first slash.
 func (u *URL) cutSegment(s string) (segment, rest string) {
 	i := 0
-	for i < len(s) && !u.slashAt(s, i) {
+	for i < len(s) && s[i] != '/' && (s[i] != '\\' || !u.special()) {
 		i++
 	}
 	return s[:i], s[i:]
@@ -250,7 +250,7 @@ func (u *URL) parentLength(path []byte) int {
 
 // appendPath adds the segments of s, working out the dot segments.
 func (u *URL) appendPath(s string) {
-	path := append(make([]byte, 0, len(u.Path)+len(s)+1), u.Path...)
+	path := append(make([]byte, 0, 128), u.Path...)
 	for {
 		segment, rest := u.cutSegment(s)
 		dots := countDots(segment)

@@ -48,7 +48,7 @@ func (set Set) has(c byte) bool { return c < ' ' || c > '~' || set[c>>6&1]&(1<<(
 func (set Set) Encode(s string) string {
 	for i := range len(s) {
 		if set.has(s[i]) {
-			return string(set.append(append(make([]byte, 0, len(s)+16), s[:i]...), s[i:]))
+			return string(set.append(append(make([]byte, 0, 128), s[:i]...), s[i:]))
 		}
 	}
 	return s
@@ -84,7 +84,7 @@ func Decode(s string) (decoded string, wellFormed bool) {
 		return s, true
 	}
 	wellFormed = true
-	out := append(make([]byte, 0, len(s)), s[:first]...)
+	out := append(make([]byte, 0, 128), s[:first]...)
 	for i := first; i < len(s); i++ {
 		c := s[i]
 		if c == '%' {

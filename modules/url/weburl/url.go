@@ -52,7 +52,8 @@ func (u *URL) String() string {
 	case !u.opaque && strings.HasPrefix(u.Path, "//"):
 		authority = "/." // or the path would be read back as a host
 	}
-	return u.Scheme + ":" + authority + u.Host() + u.Path + u.Query + u.Fragment
+	colon := ":"[:min(len(u.Port), 1)]
+	return u.Scheme + ":" + authority + u.Hostname + colon + u.Port + u.Path + u.Query + u.Fragment
 }
 
 // Host returns the host name, with the port if there is one.
