@@ -48,6 +48,7 @@ type Loop struct {
 	inbox      inbox
 	catching   [maxSignal + 1]atomic.Int32
 	readBuffer []byte // shared by all reads, as each is handed on before the next
+	joined     []byte // the same for small writes of several buffers
 }
 
 // New returns a loop that sends its blocking work to pool.

@@ -173,10 +173,27 @@ func (s *Stream) writeOnce(buffers [][]byte, descriptors []int) (int, error) {
 	switch {
 	case len(descriptors) > 0:
 		return unix.SendmsgBuffers(s.fd, buffers, unix.UnixRights(descriptors...), nil, 0)
-	case len(buffers) == 1 && s.isSocket:
-		return send(s.fd, buffers[0], s.joinBurst(len(buffers[0])))
+	case s.isSocket:
+		if data := s.loop.join(buffers); data != nil {
+			return send(s.fd, data, s.joinBurst(len(data)))
+		}
 	}
 	return unix.Writev(s.fd, buffers)
+}
+
+// join returns the buffers as one, or nil if copying them would cost more than a vector does.
+func (l *Loop) join(buffers [][]byte) []byte {
+	if len(buffers) == 1 {
+		return buffers[0]
+	}
+	l.joined = l.joined[:0]
+	for _, b := range buffers {
+		if len(l.joined)+len(b) > largestHeld {
+			return nil
+		}
+		l.joined = append(l.joined, b...)
+	}
+	return l.joined
 }
 
 // advance drops n bytes from the front, and any empty buffers that follow.
