@@ -102,10 +102,16 @@ func shift(c Call, otherwise Func) Value {
 
 // inheritsNoElements reports whether adding an element can run no setter.
 func (r *Realm) inheritsNoElements(a *arrayObject) bool {
-	arrays, objects := baseOf(r.arrayPrototype), baseOf(r.ObjectPrototype)
-	ensurePropOrder(arrays)
-	ensurePropOrder(objects)
-	return a.prototype == r.arrayPrototype && arrays.idxPropCount+objects.idxPropCount == 0
+	if r.arrays.noElements != r.epoch {
+		for _, o := range [...]*Object{r.arrayPrototype, r.ObjectPrototype} {
+			watch(o)
+			if ensurePropOrder(baseOf(o)); baseOf(o).idxPropCount > 0 || r.arrayPrototype.Prototype() != r.ObjectPrototype {
+				return false
+			}
+		}
+		r.arrays.noElements = r.epoch
+	}
+	return a.prototype == r.arrayPrototype
 }
 
 // splice leaves room when it grows an array, as push does, and moves the shorter end when it shrinks one.

@@ -28,6 +28,8 @@ func (r *Realm) installBuiltins() {
 	r.mendGlobal("Date", r.mendDate)
 	r.mendGlobal("Proxy", r.mendProxy)
 	r.mendGlobal("Math", r.mendMath)
+	r.mendGlobal("Promise", r.mendPromise)
+	r.mendGlobal("Map", r.mendMap)
 	r.guardCalls()
 }
 

@@ -3,17 +3,12 @@ package engine
 // These instructions make shaped and lean objects, in one allocation, where goja's would make objects
 // with maps.
 
-import (
-	"reflect"
-	"strings"
-
-	"github.com/dop251/goja"
-)
+import "strings"
 
 // creation returns what is to stand in for code[0] if that makes or fills an object, and otherwise nil.
-func (r *Realm) creation(code []instruction) instruction {
+func (r *Realm) creation(code []instruction, op opcode) instruction {
 	first := withRealm{standIn{code[0]}, r}
-	switch op := r.opcodeOf(code[0]); op {
+	switch op {
 	case opPlainFunction, opPlainArrow, opMethodFunction, opAsyncFunction, opAsyncArrow, opAsyncMethod:
 		return r.closure(first, op)
 	case opNewArray:
@@ -26,8 +21,6 @@ func (r *Realm) creation(code []instruction) instruction {
 		return &restParameter{first}
 	case opNewObject:
 		return &objectLiteral{first, r.literalSize(code)}
-	case opPutMember:
-		return &memberPut{first.standIn, r.siteFor(*operand[name](code[0]))}
 	case opSpreadObject:
 		return &objectSpread{first.standIn}
 	case opNew:
@@ -52,6 +45,9 @@ type closure struct {
 
 // closure leaves to goja a function that may use super, which goja finds by the type of the function.
 func (r *Realm) closure(first withRealm, op opcode) instruction {
+	if op >= opAsyncFunction {
+		r.stockPromises() // the class must be mended before a script can reach it through a promise of goja's
+	}
 	if source := operand[newFunc](first.replaced).source; op != opPlainFunction && op != opAsyncFunction &&
 		(strings.Contains(source, "super") || strings.Contains(source, "eval")) {
 		if op != opAsyncMethod {
@@ -114,8 +110,16 @@ func (*elementPush) exec(m *machine) {
 type elementsPush struct{ withRealm }
 
 func (p *elementsPush) exec(m *machine) {
-	filled(AsObject(m.stack[m.sp-2]))
-	p.replaced.exec(m)
+	elements, ok := p.realm.spreadable(m.stack[m.sp-1])
+	if !ok {
+		filled(AsObject(m.stack[m.sp-2]))
+		p.replaced.exec(m)
+		return
+	}
+	m.sp--
+	a := arrayOf(AsObject(m.stack[m.sp-1]))
+	a.values, a.length, a.objCount = append(a.values, elements...), a.length+uint32(len(elements)), a.objCount+len(elements)
+	m.pc++
 }
 
 type restParameter struct{ withRealm }
@@ -148,20 +152,6 @@ func (l *objectLiteral) exec(m *machine) {
 	m.pc++
 }
 
-type memberPut struct {
-	standIn
-	site site
-}
-
-func (p *memberPut) exec(m *machine) {
-	if o := shapedOf(AsObject(m.stack[m.sp-2])); o == nil || !p.site.add(o, m.stack[m.sp-1]) {
-		p.replaced.exec(m)
-		return
-	}
-	m.sp--
-	m.pc++
-}
-
 type objectSpread struct{ standIn }
 
 func (s *objectSpread) exec(m *machine) {
@@ -170,100 +160,5 @@ func (s *objectSpread) exec(m *machine) {
 		return
 	}
 	m.sp--
-	m.pc++
-}
-
-// constructScript makes an object with a function or class that was written in JavaScript. It returns
-// nil, having done nothing, for any other constructor.
-func (r *Realm) constructScript(constructor Value, args []Value, newTarget *Object) *Object {
-	o := AsObject(constructor)
-	if o == nil {
-		return nil
-	}
-	i := implOf(o)
-	isClass, class := i.tab == tabs.class, (*classFuncObject)(nil)
-	if isClass {
-		class = (*classFuncObject)(i.data)
-	} else if i.tab.gojas() != tabs.plainFunction {
-		return nil
-	}
-	if newTarget == nil {
-		newTarget = o
-	}
-	f := (*funcObject)(i.data)
-	var instance *Object
-	if !isClass || !class.derived {
-		instance = r.Create(PrototypeFor(newTarget, r.ObjectPrototype))
-	} else if f.prg != nil { // it gets its instance from super()
-		return nil
-	} else if instance = r.constructParent(class, args, newTarget); instance == nil {
-		return nil
-	}
-	if isClass {
-		initFields(class, instance)
-	}
-	if f.prg != nil {
-		if returned := AsObject(callScript(f, args, newTarget, instance)); returned != nil {
-			return returned
-		}
-	}
-	return instance
-}
-
-// constructParent is constructScript for the class that another extends.
-func (r *Realm) constructParent(class *classFuncObject, args []Value, newTarget *Object) *Object {
-	defer r.Descend()()
-	if class.prototype == nil {
-		return nil
-	}
-	return r.constructScript(class.prototype, args, newTarget)
-}
-
-type construction struct{ withRealm }
-
-func (c *construction) exec(m *machine) {
-	args := m.sp - int(*operand[uint32](c.replaced))
-	made := c.realm.constructScript(m.stack[args-1], m.stack[args:m.sp], nil)
-	if made == nil {
-		c.replaced.exec(m)
-		return
-	}
-	m.stack[args-1], m.sp = made, args
-	m.pc++
-}
-
-// refInterface is goja's interface for something that can be assigned to.
-func refInterface() reflect.Type {
-	vm, _ := reflect.TypeFor[goja.Runtime]().FieldByName("vm")
-	stack, _ := vm.Type.Elem().FieldByName("refStack")
-	return stack.Type.Elem()
-}
-
-func setReference() method[func(self, Value)] {
-	return methodOf[func(self, Value)](refInterface(), "set")
-}
-
-type superCall struct {
-	withRealm
-	bind method[func(self, Value)]
-}
-
-func (c *superCall) exec(m *machine) {
-	var made *Object
-	args, callee := m.sp-int(*operand[uint32](c.replaced)), implOf(AsObject(m.stack[m.sb-1]))
-	if callee.tab == tabs.class {
-		made = c.realm.constructParent((*classFuncObject)(callee.data), m.stack[args:m.sp], AsObject(m.newTarget))
-	}
-	if made == nil {
-		c.replaced.exec(m)
-		return
-	}
-	last := len(m.refStack) - 1
-	this := m.refStack[last]
-	m.refStack[last], m.refStack = iface{}, m.refStack[:last]
-	c.bind.on(this)(this.data, made)
-	m.sp = args
-	initFields((*classFuncObject)(callee.data), made)
-	m.push(made)
 	m.pc++
 }

@@ -10,18 +10,11 @@ func (r *Realm) NewFunction(name string, length int, call Func) *Object {
 // NewConstructor returns a function that runs call when called and construct when used with new.
 // It has no prototype property yet.
 func (r *Realm) NewConstructor(name string, length int, call Func, construct func(args []Value, newTarget *Object) *Object) *Object {
-	all := new(struct {
-		leanFunction
-		impl nativeFuncObject
-	})
-	f := &all.impl
-	r.adoptLean(&all.Object, &f.baseObject, &tables.native.itab, "Function", r.functionPrototype)
-	all.name, f.lenProp.value, f.lenProp.configurable = keyOf(name).name, Int(length), true
-	f.f = r.contained(call)
+	f := r.newNative(name, length, r.contained(call))
 	if construct != nil {
 		f.construct = func(args []Value, newTarget *Object) *Object {
 			if newTarget == nil {
-				newTarget = &all.Object
+				newTarget = f.val
 			}
 			returned := false
 			r.enterNative()
@@ -31,7 +24,19 @@ func (r *Realm) NewConstructor(name string, length int, call Func, construct fun
 			return made
 		}
 	}
-	return &all.Object
+	return f.val
+}
+
+// newNative is NewFunction for code that can neither fault nor recurse.
+func (r *Realm) newNative(name string, length int, call Func) *nativeFuncObject {
+	all := new(struct {
+		leanFunction
+		impl nativeFuncObject
+	})
+	f := &all.impl
+	r.adoptLean(&all.Object, &f.baseObject, &tables.native.itab, "Function", r.functionPrototype)
+	all.name, f.lenProp.value, f.lenProp.configurable, f.f = keyOf(name).name, Int(length), true, call
+	return f
 }
 
 // SetCall changes what a function written in Go does when it is called without new.

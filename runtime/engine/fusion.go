@@ -1,10 +1,13 @@
 package engine
 
-// Most of the interpreter's time goes to passing from one small instruction to the next. When a
-// function first runs, common sequences are fused: the first instruction of each gives way to one
-// that does the work of them all. The others stay, since a jump may land among them. A fused
-// instruction that meets anything unusual runs the one that it replaced, so goja alone decides what
-// conversions and errors there are.
+// Most of the interpreter's time goes to passing from one small instruction to the next. Once a
+// function or a loop has run a few times, each sequence of instructions that only works out values is
+// turned into trees of nodes (nodes.go), and fused with the instruction that uses them (fused.go). The
+// result takes the place of the sequence's first instruction. The others stay, since a jump may land
+// among them.
+//
+// A fused instruction changes nothing until all its trees have values. If one gives up, it runs the
+// instruction that it replaced, so goja alone decides what conversions and errors there are.
 
 // A standIn is an instruction in the place of one of goja's.
 type standIn struct{ replaced instruction }
@@ -22,228 +25,297 @@ func originalOf(in instruction) instruction {
 	}
 }
 
-// unfused is the first instruction of a program that has yet to run.
-type unfused struct {
-	standIn
-	realm *Realm
-}
+// unprepared is the first instruction of a program that has yet to run.
+type unprepared struct{ withRealm }
 
-func (u *unfused) exec(m *machine) {
-	code := m.prg.code
+func (u *unprepared) exec(m *machine) {
+	r, code := u.realm, m.prg.code
 	code[0] = u.replaced
-	for pc := 1; pc < len(code); pc++ {
-		if table, length := u.realm.switchTable(code[pc:]); table != nil {
-			code[pc], pc = table, pc+length-1
-		} else if fused := u.realm.fuse(code[pc:]); fused != nil {
-			code[pc] = fused
+	for pc, in := range code {
+		switch op := r.opcodeOf(in); {
+		case op == opAdd || op == opShiftLeft || op == opIncrement || op == opDecrement:
+			code[pc] = r.mendedOperator(in, op)
+		case (op == opJump || op == opJumpIf) && *operand[int32](in) < 0:
+			code[pc] = &warming{withRealm: withRealm{standIn{in}, r}, from: pc + int(*operand[int32](in)), to: pc + 1}
+		case op >= opIterate && op <= opEnumerate:
+			code[pc] = r.iteration(in, op)
+		case op != opOther && op < opConstant:
+			if made := r.creation(code[pc:], op); made != nil {
+				code[pc] = made
+			}
 		}
+	}
+	code[0] = &warming{withRealm: withRealm{standIn{code[0]}, r}, to: len(code)}
+}
+
+// warmUp is about how often code must run to repay its fusing.
+const warmUp = 24
+
+// warming counts the runs of a function, at its start, or of a loop, at its end.
+type warming struct {
+	withRealm
+	from, to, runs int
+}
+
+func (w *warming) exec(m *machine) {
+	if w.runs++; w.runs < warmUp {
+		w.replaced.exec(m)
+		return
+	}
+	m.prg.code[m.pc] = w.replaced
+	w.realm.fuse(m.prg.code, w.from, w.to)
+}
+
+// A fuser follows what a sequence of instructions would do to the stack.
+type fuser struct {
+	*Realm
+	code   []instruction
+	values []node // that it would leave there
+	pops   int    // how many of those already there it would take
+}
+
+// fuse fuses a range of code afresh.
+func (r *Realm) fuse(code []instruction, from, to int) {
+	landings := make([]bool, to-from+1)
+	for pc := from; pc < to; pc++ {
+		for {
+			temporary, ok := code[pc].(interface{ unfused() instruction })
+			if !ok {
+				break
+			}
+			code[pc] = temporary.unfused()
+		}
+		if op := r.opcodeOf(code[pc]); op >= opJump && op <= opOtherJump {
+			if target := pc + int(*operand[int32](code[pc])); from <= target && target <= to {
+				landings[target-from] = true
+			}
+		}
+	}
+	f := fuser{Realm: r, code: code}
+	for pc, end := from, from; pc < to; {
+		if table, length := f.switchTable(pc); table != nil && pc+length <= to {
+			code[pc], pc = table, pc+length
+			continue
+		}
+		for end <= pc || end < to && !landings[end-from] {
+			end++
+		}
+		pc = f.sequence(pc, end)
 	}
 }
 
-// A place is where an instruction that only pushes a value finds it.
-type place struct {
-	kind     opcode
-	index    int
-	constant Value
-}
+func (w *warming) unfused() instruction { return w.replaced }
 
-// placeOf returns a place of kind opOther for any other instruction.
-func (r *Realm) placeOf(in instruction) (p place) {
-	switch p.kind = r.opcodeOf(in); p.kind {
-	case opConstant:
-		p.constant = *operand[Value](in)
-	case opUndefined:
-		p.kind, p.constant = opConstant, Undefined
-	case opThis:
-		p.kind = opFixedLocal
-	case opLocal, opFixedLocal:
-		if p.index = *operand[int](in); p.index < 0 {
-			p.kind, p.index = opArgument, -p.index
-		} else if p.index == 0 {
-			p.kind = opFixedLocal
-		}
-	case opCaptured:
-		p.index = int(*operand[uint32](in))
-	default:
-		p.kind = opOther
+// at returns an instruction's opcode, and goja's own instruction unless ours does something else.
+func (f *fuser) at(pc int) (opcode, instruction) {
+	in := f.code[min(pc, len(f.code)-1)]
+	if ours, ok := in.(*mendedOperator); ok {
+		return ours.op, ours.replaced
 	}
-	return p
+	return f.opcodeOf(in), in
 }
 
-// load returns nil for a variable that has not been set.
-func (p *place) load(m *machine) Value {
-	switch p.kind {
-	case opConstant:
-		return p.constant
-	case opLocal:
-		return m.stack[m.sb+m.args+p.index]
-	case opCaptured:
-		scope := m.stash
-		for range p.index >> 24 {
-			scope = scope.outer
-		}
-		return scope.values[p.index&(1<<24-1)]
-	case opArgument:
-		if p.index > m.args {
-			return nil
-		}
-	default:
-	}
-	return m.stack[m.sb+p.index]
-}
-
-// fuse returns what is to stand in for code[0], or nil.
-func (r *Realm) fuse(code []instruction) instruction {
-	at := func(i int) instruction { return code[min(i, len(code)-1)] }
-	var places [2]place
-	loads := 0
-	for ; loads < min(2, len(code)-1); loads++ {
-		if places[loads] = r.placeOf(code[loads]); places[loads].kind == opOther {
+// sequence fuses as much as it can from start on, and returns where that ends.
+func (f *fuser) sequence(start, limit int) int {
+	const longest = 64
+	f.values, f.pops = f.values[:0], 0
+	pc, sound := start, start
+	for pc < min(limit, start+longest) {
+		length := f.evaluate(pc, limit)
+		if length == 0 {
 			break
 		}
-	}
-	first := standIn{code[0]}
-	switch op := r.opcodeOf(at(loads)); {
-	case op >= opAdd:
-		b := &operation{standIn: first, realm: r, op: op, stacked: 2 - loads, length: loads + 1}
-		if b.right = places[max(loads-1, 0)]; loads == 2 {
-			b.left = places[0]
+		// Values that are put on the stack must not overwrite what later ones may need.
+		if pc += length; f.pops == 0 || len(f.values) == 1 {
+			sound = pc
 		}
-		if jump := r.opcodeOf(at(b.length)); op >= opLess && (jump == opJumpIf || jump == opJumpUnless) {
-			b.jumpOn, b.jump = Bool(jump == opJumpIf), b.length+int(*operand[int32](at(b.length)))
-			b.length++
-		}
-		return b
-	case op == opIncrement && loads < 2:
-		return &increment{first, r, places[0], 1}
-	case op == opDecrement && loads < 2:
-		return &increment{first, r, places[0], -1}
-	case (op == opMember || op == opMethod) && loads == 1:
-		return &memberLoad{first, places[0], op == opMethod, r.siteFor(*operand[name](code[1]))}
-	case (op == opJumpIf || op == opJumpUnless) && loads == 1:
-		return &variableTest{first, places[0], op == opJumpIf, 1 + int(*operand[int32](code[1]))}
 	}
-	return r.creation(code)
+	count, pops := len(f.values), f.pops
+	if pc < limit {
+		if in, end := f.consumer(start, pc, limit); in != nil && (f.pops == 0 || len(f.values) == 0) {
+			f.code[start] = in
+			return end
+		}
+	}
+	if sound == start {
+		return start + 1
+	}
+	if sound != pc || count != len(f.values) || pops != f.pops {
+		f.values, f.pops = f.values[:0], 0
+		for pc = start; pc < sound; {
+			pc += f.evaluate(pc, sound)
+		}
+	}
+	if op, _ := f.at(start); sound-start > 1 || op >= opMember {
+		f.code[start] = f.pusher(start, sound)
+	}
+	return sound
 }
 
-// A memberLoad reads a property of a variable.
-type memberLoad struct {
-	standIn
-	holder place
-	method bool // the holder stays on the stack, as the receiver of a call
-	site
+func (f *fuser) push(n node) { f.values = append(f.values, n) }
+
+// peek returns the node for a value that stays on the stack.
+func (f *fuser) peek(depth int) node {
+	if depth < len(f.values) {
+		return f.values[len(f.values)-1-depth]
+	}
+	return &stacked{len(f.values) - 1 - depth - f.pops}
 }
 
-func (l *memberLoad) exec(m *machine) {
-	holder := l.holder.load(m)
-	o := AsObject(holder)
-	if o == nil {
-		if s, ok := holder.(String); ok && l.key == "length" && !l.method {
-			m.push(l.realm.integer(int64(s.Length())))
-			m.pc += 2
-		} else {
-			l.replaced.exec(m)
-		}
-		return
-	}
-	m.push(holder)
-	m.pc++ // a getter's caller is the second instruction
-	var v Value
-	if v = l.get(holder); v == nil {
-		v = Get(o, Key{name: l.key})
-	}
-	if m.pc++; l.method {
-		m.push(v)
+func (f *fuser) pop() node {
+	n := f.peek(0)
+	if len(f.values) == 0 {
+		f.pops++
 	} else {
-		m.stack[m.sp-1] = v
+		f.values = f.values[:len(f.values)-1]
 	}
+	return n
 }
 
-// A variableTest jumps on a variable's truth.
-type variableTest struct {
-	standIn
-	variable place
-	on       bool
-	jump     int
-}
-
-func (t *variableTest) exec(m *machine) {
-	switch v := t.variable.load(m); {
-	case v == nil:
-		t.replaced.exec(m)
-	case v.ToBoolean() == t.on:
-		m.pc += t.jump
+// evaluate follows an instruction that only works out a value. It returns how many it took, which is 0
+// for any other.
+func (f *fuser) evaluate(pc, limit int) int {
+	op, in := f.at(pc)
+	switch ours := in.(type) {
+	case *globalLoad:
+		f.load(ours, ours.callee)
+		return 1
+	case *importLoad:
+		f.load(ours, ours.callee)
+		return 1
+	}
+	switch op {
+	case opConstant:
+		f.push(constantOf(*operand[Value](in)))
+	case opUndefined:
+		f.push(constantOf(Undefined))
+	case opThis:
+		f.push(&fixed{})
+	case opLoadLocal, opLoadLocalLexical, opLoadFixed, opLoadFixedLexical, opLoadCaptured, opLoadCapturedLexical:
+		v := variableOf(op, in)
+		if v == nil || f.mayLackArguments(op, in) {
+			return 0
+		}
+		f.push(v)
+	case opDuplicate:
+		f.push(f.peek(0))
+	case opCopyDown:
+		depth := int(*operand[uint32](in))
+		if depth >= len(f.values) {
+			return 0
+		}
+		f.values[len(f.values)-1-depth] = f.peek(0)
+	case opMember:
+		f.push(&member{f.pop(), f.siteFor(*operand[name](in))})
+	case opMethod:
+		holder := f.peek(0)
+		if len(f.values) > 0 {
+			holder = &stacked{len(f.values) - 1}
+		}
+		f.push(&member{holder, f.siteFor(*operand[name](in))})
+	case opElement:
+		key := f.pop()
+		f.push(&element{f.pop(), key})
+	case opElementToUpdate:
+		f.push(&element{f.peek(1), f.peek(0)})
+	case opNot:
+		f.push(&negation{f.pop()})
+	case opTypeOf:
+		return f.typeTest(pc, limit)
 	default:
-		m.pc += 2
+		return f.operator(op)
 	}
+	return 1
 }
 
-// A switchTable finds the first of a run of constant cases that matches, where goja tries each.
-type switchTable struct {
-	standIn
-	subject place // of kind opOther if it is on the stack
-	numbers map[int64]int
-	strings map[name]int
-	length  int
+func (f *fuser) load(n node, callee bool) {
+	if callee {
+		f.push(constantOf(Undefined))
+	}
+	f.push(n)
 }
 
-const minTableCases = 4
-
-// switchTable looks for cases that goja has compiled as: subject, constant, ===, jump unless, pop
-// if the subject is on the stack, jump.
-func (r *Realm) switchTable(code []instruction) (table instruction, length int) {
-	subject, size := r.placeOf(code[0]), 5
-	if subject.kind == opOther {
-		size++
-	}
-	isCase := func(code []instruction) bool {
-		if len(code) < size || r.opcodeOf(code[1]) != opConstant || r.opcodeOf(code[2]) != opSame || r.opcodeOf(code[3]) != opJumpUnless ||
-			int(*operand[int32](code[3])) != size-3 || r.opcodeOf(code[size-1]) != opJump {
-			return false
-		}
-		if label := *operand[Value](code[1]); ifaceOf(label).tab != tabs.integer && !IsString(label) {
-			return false
-		} else if own := r.placeOf(code[0]); size == 5 {
-			return own.kind == subject.kind && own.index == subject.index && own.kind != opConstant
-		}
-		return r.opcodeOf(code[0]) == opDuplicate
-	}
-	for isCase(code[length:]) {
-		length += size
-	}
-	if length < minTableCases*size {
-		return nil, 0
-	}
-	t := &switchTable{standIn{code[0]}, subject, map[int64]int{}, map[name]int{}, length}
-	for at := length - size; at >= 0; at -= size {
-		if label := *operand[Value](code[at+1]); IsString(label) {
-			t.strings[nameOf(label)] = at + 4
-		} else {
-			t.numbers[label.ToInteger()] = at + 4
-		}
-	}
-	return t, length
+// mayLackArguments reports whether an instruction reads an argument, in one of the few functions for
+// which goja does not make up those that were left out.
+func (f *fuser) mayLackArguments(op opcode, in instruction) bool {
+	return op == opLoadLocalLexical && *operand[int](in) < 0 && f.opcodeOf(originalOf(f.code[0])) != opEnter
 }
 
-func (t *switchTable) exec(m *machine) {
-	var v Value
-	if t.subject.kind == opOther {
-		v = m.stack[m.sp-1]
-	} else {
-		v = t.subject.load(m)
+// A place is a variable as a node.
+type place interface {
+	node
+	address(m *machine) *Value
+}
+
+// variableOf returns the variable that an instruction loads or stores.
+func variableOf(op opcode, in instruction) place {
+	var v variable
+	if op == opLoadCaptured || (op == opLoadLocal || op == opLoadFixed) && *operand[int](in) != 0 { // 0 is the receiver
+		v.unset = Undefined
 	}
-	jump := 0
-	switch i := ifaceOf(v); {
-	case i.tab == tabs.integer:
-		jump = t.numbers[*(*int64)(i.data)]
-	case v == nil || i.tab == tabs.float:
-		t.replaced.exec(m)
-		return
-	case IsString(v):
-		jump = t.strings[nameOf(v)]
+	switch op {
+	case opLoadCaptured, opLoadCapturedLexical, opStoreCaptured, opStoreCapturedLexical:
+		both := int(*operand[uint32](in))
+		v.index = both & (1<<24 - 1)
+		return &captured{v, both >> 24}
+	case opLoadFixed, opLoadFixedLexical, opStoreFixed, opStoreFixedLexical:
+		v.index = *operand[int](in)
+	default:
+		if v.index = *operand[int](in); v.index > 0 {
+			return &local{v}
+		}
+		v.index = -v.index
 	}
-	if jump == 0 {
-		jump = t.length
+	return &fixed{v}
+}
+
+func (f *fuser) typeTest(pc, limit int) int {
+	load, text := f.at(pc + 1)
+	op, _ := f.at(pc + 2)
+	if pc+3 > limit || load != opConstant || op < opSame || !IsString(*operand[Value](text)) {
+		return 0
 	}
-	m.pc += jump
+	f.push(&typeTest{f.pop(), (*operand[Value](text)).String(), op == opSame || op == opEqual})
+	return 3
+}
+
+func (f *fuser) operator(op opcode) int {
+	if op < opAdd {
+		return 0
+	}
+	b := operands{op: op, realm: f.Realm}
+	with := func(op opcode, n int) { b.op, b.right = op, constantOf(Int(n)) }
+	switch op {
+	case opIncrement:
+		with(opAdd, 1)
+	case opDecrement:
+		with(opSubtract, 1)
+	case opNegate:
+		with(opMultiply, -1)
+	case opToNumber:
+		with(opMultiply, 1)
+	case opInvert:
+		with(opXor, -1)
+	default:
+		b.right = f.pop()
+	}
+	b.left = f.pop()
+	_, leftUnboxed := b.left.(*arithmetic)
+	_, rightUnboxed := b.right.(*arithmetic)
+	switch unboxed := leftUnboxed || rightUnboxed; {
+	case op >= opSame && !unboxed:
+		f.push(&equality{b})
+	case op >= opLess:
+		f.push(&comparison{b})
+	case op == opAdd && (!unboxed || isText(b.left) || isText(b.right)):
+		f.push(&sum{b})
+	default:
+		f.push(&arithmetic{b})
+	}
+	return 1
+}
+
+func isText(n node) bool {
+	c, ok := n.(*constant)
+	return ok && IsString(c.v)
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"math/big"
+	"slices"
 	"unsafe"
 
 	"github.com/gonode/gonode/runtime/engine/numeric"
@@ -189,4 +190,55 @@ func (a *awaiting) exec(m *machine) {
 		r.settled.result, m.stack[m.sp-1] = v, r.settled.val
 	}
 	a.await.exec(m)
+}
+
+// deletion is the delete operator with a computed key. goja searches an object's names from the
+// first and then moves the rest, so emptying a large one from either end is quadratic.
+type deletion struct{ standIn }
+
+func (d *deletion) exec(m *machine) {
+	o, key := AsObject(m.peek(1)), m.peek(0)
+	if o == nil || implOf(o).tab != tabs.object || len(baseOf(o).propNames) < 32 || !IsString(key) && !IsNumber(key) || !baseOf(o).remove(nameOf(key)) {
+		d.replaced.exec(m)
+		return
+	}
+	m.sp--
+	m.stack[m.sp-1] = True
+	m.pc++
+}
+
+// remove deletes a plain property, unless the list of names is shared. It reports whether it did.
+func (base *baseObject) remove(key name) bool {
+	names := base.propNames
+	if v := base.values[key]; v == nil || ifaceOf(v).tab == tabs.property || cap(names) > len(names) && names[:cap(names)][cap(names)-1] == copyMarker {
+		return false
+	}
+	at, back := 0, len(names)-1
+	for names[at] != key && names[back] != key {
+		at, back = at+1, back-1
+	}
+	if names[at] == key {
+		copy(names[1:], names[:at])
+		names[0], base.propNames = "", names[1:]
+	} else {
+		at = back
+		base.propNames = slices.Delete(names, at, at+1)
+	}
+	if delete(base.values, key); at < base.lastSortedPropLen {
+		base.lastSortedPropLen--
+	}
+	if at < base.idxPropCount {
+		base.idxPropCount--
+	}
+	return true
+}
+
+// throwing gives an error just the place of its throw. Without one, goja lists the whole stack.
+type throwing struct{ standIn }
+
+func (t *throwing) exec(m *machine) {
+	if o := AsObject(m.peek(0)); o != nil && implOf(o).tab == tabs.error {
+		(*errorObject)(implOf(o).data).stack = []stackFrame{{prg: m.prg, pc: m.pc}}
+	}
+	t.replaced.exec(m)
 }

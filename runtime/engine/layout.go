@@ -288,6 +288,7 @@ var (
 	setIdx            = methodOf[func(self, int64, Value, bool) bool](objectImpl, "setOwnIdx")
 	defineIdx         = methodOf[func(self, int64, descriptor, bool) bool](objectImpl, "defineOwnPropertyIdx")
 	iterateStringKeys = methodOf[func(self) nextKey](objectImpl, "iterateStringKeys")
+	vmCall            = methodOf[func(self, *machine, int)](objectImpl, "vmCall")
 	setProto          = methodOf[func(self, *Object, bool) bool](objectImpl, "setProto")
 
 	valueToString = methodOf[func(self) String](reflect.TypeFor[Value](), "toString")

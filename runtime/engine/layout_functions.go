@@ -87,3 +87,33 @@ func setWithOwn(o *baseObject, key name, own, v, receiver Value, throw bool) (do
 
 //go:linkname redefined github.com/dop251/goja.(*baseObject)._defineOwnProperty
 func redefined(o *baseObject, key name, describe func() name, own Value, d descriptor, throw bool) (Value, bool)
+
+//go:linkname arrayValues github.com/dop251/goja.(*Runtime).getArrayValues
+func arrayValues(*goja.Runtime) *Object
+
+//go:linkname arrayIteratorPrototype github.com/dop251/goja.(*Runtime).getArrayIteratorPrototype
+func arrayIteratorPrototype(*goja.Runtime) *Object
+
+//go:linkname mapIteratorPrototype github.com/dop251/goja.(*Runtime).getMapIteratorPrototype
+func mapIteratorPrototype(*goja.Runtime) *Object
+
+//go:linkname enterFunction github.com/dop251/goja.(*baseJsFuncObject).vmCall
+func enterFunction(f *funcObject, m *machine, args int)
+
+//go:linkname enterArrow github.com/dop251/goja.(*arrowFuncObject).vmCall
+func enterArrow(f unsafe.Pointer, m *machine, args int)
+
+//go:linkname enterGenerator github.com/dop251/goja.(*generator).enter
+func enterGenerator(g *generator) genEnterNextCtx
+
+//go:linkname leaveGenerator github.com/dop251/goja.(*generator).leaveNext
+func leaveGenerator(g *generator, entered genEnterNextCtx)
+
+//go:linkname stepGenerator github.com/dop251/goja.(*generator).step
+func stepGenerator(g *generator) (Value, suspension, *Exception)
+
+//go:linkname resumeGenerator github.com/dop251/goja.(*generator).next
+func resumeGenerator(g *generator, v Value) (Value, suspension, *Exception)
+
+//go:linkname throwInGenerator github.com/dop251/goja.(*generator).nextThrow
+func throwInGenerator(g *generator, thrown any) (Value, suspension, *Exception)

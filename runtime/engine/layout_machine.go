@@ -23,7 +23,7 @@ type machine struct {
 	stash     *stash
 	privEnv   unsafe.Pointer
 	callStack []callContext
-	iterStack []struct{}
+	iterStack []iterStackItem
 	refStack  []iface
 	tryStack  []struct{}
 	newTarget Value
@@ -36,6 +36,39 @@ type machine struct {
 	interruptLock    sync.Mutex
 	curAsyncRunner   unsafe.Pointer
 	profTracker      unsafe.Pointer
+}
+
+type iterStackItem struct {
+	val         Value
+	f           nextKey
+	iter, aiter unsafe.Pointer
+}
+
+type generator struct {
+	ctx struct {
+		callContext
+		stack                         []Value
+		tryStack, iterStack, refStack []struct{}
+	}
+	vm                                     *machine
+	returning                              Value
+	tryStackLen, iterStackLen, refStackLen uint32
+}
+
+type genEnterNextCtx struct{ callStackLen, tryStackLen int }
+
+type asyncRunner struct {
+	gen        generator
+	promiseCap *promiseCapability
+	f          *Object
+	vmCall     func()
+}
+
+type promiseCapability struct{ promise, resolveObj, rejectObj *Object }
+
+type iteratorNextFunction struct {
+	nativeFuncObject
+	getNextResult func(iterator *Object) func(Value) (Value, bool)
 }
 
 // returnsToGo is the pc of a context beneath a function that Go code called.

@@ -76,6 +76,11 @@ func TestMirrorsMatchGoja(t *testing.T) {
 		reflect.TypeFor[arrowFuncObject]():      implType(t, "() => {}"),
 		reflect.TypeFor[classFuncObject]():      implType(t, "(class {})"),
 		reflect.TypeFor[propIterItem]():         objectImpl.Method(int(iterateStringKeys)).Type.Out(0).Out(0),
+		reflect.TypeFor[iterStackItem]():        fieldType(vm, "iterStack"),
+		reflect.TypeFor[asyncRunner]():          fieldType(vm, "curAsyncRunner"),
+		reflect.TypeFor[generator]():            fieldType(fieldType(vm, "curAsyncRunner"), "gen"),
+		reflect.TypeFor[promiseCapability]():    fieldType(fieldType(vm, "curAsyncRunner"), "promiseCap"),
+		reflect.TypeFor[iteratorNextFunction](): implType(t, "new Map().keys().next"),
 		reflect.TypeFor[mapObject]():            implType(t, "new Set"),
 		reflect.TypeFor[mapIterObject]():        implType(t, "new Set().keys()"),
 		reflect.TypeFor[orderedMapIter]():       mapIter,
@@ -95,7 +100,7 @@ func checkMethod[F any](t *testing.T, owner reflect.Type, m method[F], want stri
 	t.Helper()
 	theirs := owner.Method(int(m))
 	ours := strings.NewReplacer("unsafe.Pointer, ", "", "unsafe.Pointer", "").Replace(reflect.TypeFor[F]().String())
-	if theirs.Name != want || strings.NewReplacer("goja.valueInt", "int64", "goja.iterNextFunc", "engine.nextKey").Replace(theirs.Type.String()) != ours {
+	if theirs.Name != want || strings.NewReplacer("goja.valueInt", "int64", "goja.iterNextFunc", "engine.nextKey", "goja.vm", "engine.machine").Replace(theirs.Type.String()) != ours {
 		t.Errorf("%s %s is now %s %v", want, ours, theirs.Name, theirs.Type)
 	}
 }
@@ -126,6 +131,7 @@ func TestMethodsMatchGoja(t *testing.T) {
 	checkMethod(t, objectImpl, defineIdx, "defineOwnPropertyIdx")
 	checkMethod(t, objectImpl, iterateStringKeys, "iterateStringKeys")
 	checkMethod(t, objectImpl, setProto, "setProto")
+	checkMethod(t, objectImpl, vmCall, "vmCall")
 	checkMethod(t, refInterface(), setReference(), "set")
 	if objectImpl.NumMethod() != 52 {
 		t.Errorf("objects now have %d methods: see whether a new one needs the map", objectImpl.NumMethod())
@@ -169,9 +175,13 @@ func TestInstructionsMatchGoja(t *testing.T) {
 		opClass: reflect.TypeFor[newClass](), opStaticFields: reflect.TypeFor[newStaticFieldInit](),
 	}
 	sizes := map[opcode]uintptr{
-		opConstant: 16, opLocal: 8, opFixedLocal: 8, opCaptured: 4, opMember: 16, opMethod: 16, opJump: 4, opJumpIf: 4, opJumpUnless: 4,
-		opShortCircuit: 4, opConcat: 8, opNewArray: 4,
+		opConstant: 16, opMember: 16, opMethod: 16, opSetMember: 16, opPutMember: 16, opShortCircuit: 4, opConcat: 8, opNewArray: 4,
+		opLoadLocal: 8, opLoadLocalLexical: 8, opLoadFixed: 8, opLoadFixedLexical: 8, opLoadCaptured: 4, opLoadCapturedLexical: 4,
+		opStoreLocal: 8, opStoreLocalLexical: 8, opStoreFixed: 8, opStoreFixedLexical: 8, opStoreCaptured: 4, opStoreCapturedLexical: 4,
+		opJump: 4, opJumpIf: 4, opJumpUnless: 4, opKeepIf: 4, opKeepUnless: 4, opOtherJump: 4, opLoopStep: 4, opCopyDown: 4,
+		opNew: 4, opSuperCall: 4, opRest: 8,
 	}
+	hashes := map[uint32]string{}
 	seen := map[string]bool{}
 	var walk func(*program)
 	walk = func(p *program) {
@@ -179,6 +189,10 @@ func TestInstructionsMatchGoja(t *testing.T) {
 			typeName, theirs := implName(partsOf(in)), reflect.TypeOf(in)
 			op := opcodeNamed(typeName)
 			seen[typeName[strings.IndexByte(typeName, '.')+1:]] = true
+			if other := hashes[partsOf(in).tab.hash]; other != "" && other != typeName {
+				t.Errorf("%s and %s have the same hash", other, typeName)
+			}
+			hashes[partsOf(in).tab.hash] = typeName
 			if ours := operands[op]; ours != nil {
 				if a, b := flatten(ours, 0), flatten(theirs.Elem(), 0); !reflect.DeepEqual(a, b[:len(a)]) {
 					t.Fatalf("%s has moved:\nours   %v\ntheirs %v", typeName, a, b)
@@ -197,6 +211,9 @@ func TestInstructionsMatchGoja(t *testing.T) {
 			do switch (a) { case 1: } while (a); new a(...b); a(...b); throw new.target + `+"`${a}${b}`"+` }
 		function captured(a) { var v; let l; [v, l]; var w; let m; return () => [a, w, m] }
 		function evaluating(a) { eval(...a) }
+		function others(a, b = 1) { var v = a && b || !a; [v, ...b] = [-a, +a, ~a, a * b, a / b, a % b, a == b, a != b, a[b] += 1];
+			for (v of a); a.b = b }
+		function storing(a) { var v = 1, w = 1; let l, m; l = m = 2; return [v, l, () => [a, w, m]] }
 		function making(...a) { return [new a, ...a, { ...a }, class extends a { constructor() { super() } }] }
 		class A extends g { constructor() { super(...g); this.a } static b = 1; m() { g = delete g[h]; eval(...g) } async n() {} *o() { yield } }
 		[{ a: 1 }, class { constructor() {} }, async () => {}, async function () { for await (g of h) break }, function* () {}]`, false)))

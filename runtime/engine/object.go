@@ -193,7 +193,18 @@ func Elements(o *Object) []Value {
 
 // Iterate ranges over an iterable as for…of does.
 func (r *Realm) Iterate(iterable Value) iter.Seq[Value] {
-	return func(yield func(Value) bool) { r.VM.ForOf(iterable, yield) }
+	return func(yield func(Value) bool) {
+		a := r.plainlyIterable(iterable)
+		if a == nil {
+			r.VM.ForOf(iterable, yield)
+			return
+		}
+		for c := (cursor{array: a.val}); ; {
+			if v := c.next(); v == nil || !yield(v) {
+				return
+			}
+		}
+	}
 }
 
 var iteratorResultShape = NewShape("value", "done")

@@ -5,6 +5,7 @@ import "strings"
 // An opcode is a kind of goja's instructions that we look into or replace.
 type opcode uint8
 
+// Some code relies on their order.
 const (
 	opOther opcode = iota
 	opLoadName
@@ -32,22 +33,7 @@ const (
 	opDelete
 	opThrow
 
-	// These are only fused.
-	opConstant
-	opUndefined
-	opThis
-	opLocal
-	opFixedLocal // of a function whose arguments are not on the stack
-	opArgument
-	opCaptured
-	opDuplicate
-	opMember
-	opMethod
-	opJump
-	opJumpIf
-	opJumpUnless
-	opIncrement
-	opDecrement
+	// These make objects.
 	opNewArray
 	opNewObject
 	opPutMember
@@ -58,47 +44,116 @@ const (
 	opRest
 	opSpreadObject
 
-	// The binary operators come last, and the comparisons last of those.
+	opIterate
+	opIterateAndPop
+	opLoopStep
+	opPatternStep
+	opPatternRest
+	opSpreadArguments
+	opEnumerate
+
+	// The rest are only fused.
+	opConstant
+	opEnter
+	opCall // or return
+	opPop
+	opJump
+	opJumpIf
+	opJumpUnless
+	opKeepIf // the value stays on the stack if it jumps
+	opKeepUnless
+	opOtherJump
+	opStoreLocal
+	opStoreLocalLexical
+	opStoreFixed // of a function whose arguments are not on the stack
+	opStoreFixedLexical
+	opStoreCaptured
+	opStoreCapturedLexical
+	opSetMember
+	opSetElement
+	opUndefined
+	opThis
+	opLoadLocal
+	opLoadLocalLexical
+	opLoadFixed
+	opLoadFixedLexical
+	opLoadCaptured
+	opLoadCapturedLexical
+	opDuplicate
+	opCopyDown
+
+	// Each of these is worth replacing even when it stands alone.
+	opMember
+	opMethod
+	opElement
+	opElementToUpdate
+	opNot
+	opTypeOf
+
 	opAdd
+	opShiftLeft
+	opIncrement
+	opDecrement
+	opNegate
+	opToNumber
+	opInvert
 	opSubtract
+	opMultiply
+	opDivide
+	opRemainder
 	opAnd
 	opOr
 	opXor
-	opShiftLeft
 	opShiftRight
 	opShiftUnsigned
-	opElement
 	opLess
 	opAtMost
 	opGreater
 	opAtLeast
 	opSame
 	opNotSame
+	opEqual
+	opNotEqual
 )
 
 // opcodeTypes has the names of goja's types for each opcode, each between spaces.
 var opcodeTypes = [...]string{
 	opLoadName: " loadDynamic loadDynamicRef ", opLoadCallee: " loadDynamicCallee ", opResolveName: " resolveVar1Strict ",
-	opGlobal:         " resolveVar1 deleteVar _loadGlobalObject _boxThis ",
-	opDeclareGlobal:  " bindGlobal initGlobal initGlobalP setGlobal setGlobalStrict ",
-	opMethodFunction: " newMethod ", opAsyncFunction: " newAsyncFunc ", opAsyncMethod: " newAsyncMethod ", opAsyncArrow: " newAsyncArrowFunc ",
-	opNew: " _new ", opSuperCall: " superCall ", opPushElement: " _pushArrayItem ", opPushElements: " _pushArraySpread ",
-	opRest: " createArgsRestStack ", opSpreadObject: " _copySpread ",
-	opPlainFunction: " newFunc ", opPlainArrow: " newArrowFunc ",
+	opGlobal:        " resolveVar1 deleteVar _loadGlobalObject _boxThis ",
+	opDeclareGlobal: " bindGlobal initGlobal initGlobalP setGlobal setGlobalStrict ",
+	opPlainFunction: " newFunc ", opPlainArrow: " newArrowFunc ", opMethodFunction: " newMethod ",
+	opAsyncFunction: " newAsyncFunc ", opAsyncMethod: " newAsyncMethod ", opAsyncArrow: " newAsyncArrowFunc ",
 	opGenerator: " newGeneratorFunc newGeneratorMethod ", opClass: " newClass newDerivedClass ", opStaticFields: " newStaticFieldInit ",
 	opSuspend: " yieldMarker ", opAsyncIterate: " _asyncIterNext asyncIterClose ", opPower: " _exp ", opConcat: " concatStrings ",
 	opShortCircuit: " jopt joptc joptdel joptdelc ", opStartSpreadCall: " _startVariadic ",
 	opSpreadCall: " _callVariadic _newVariadic _superCallVariadic _callEvalVariadic _callEvalVariadicStrict ",
 	opNewTarget:  " _loadNewTarget ", opDelete: " _deleteElem _deleteElemStrict ", opThrow: " _throw ",
 
-	opConstant: " loadVal ", opUndefined: " _loadUndef ", opThis: " loadThisStack ", opLocal: " loadStack loadStackLex ",
-	opFixedLocal: " loadStack1 loadStack1Lex ", opCaptured: " loadStash loadStashLex ", opDuplicate: " _dup ",
-	opMember: " getProp ", opMethod: " getPropCallee ", opJump: " jump ", opJumpIf: " jeqP ", opJumpUnless: " jneP ", opIncrement: " _inc ",
-	opDecrement: " _dec ", opNewArray: " newArray ", opNewObject: " _newObject ", opPutMember: " putProp ",
+	opNewArray: " newArray ", opNewObject: " _newObject ", opPutMember: " putProp definePropKeyed ", opNew: " _new ", opSuperCall: " superCall ",
+	opPushElement: " _pushArrayItem ", opPushElements: " _pushArraySpread ", opRest: " createArgsRestStack ", opSpreadObject: " _copySpread ",
 
-	opAdd: " _add ", opSubtract: " _sub ", opAnd: " _and ", opOr: " _or ", opXor: " _xor ", opShiftLeft: " _sal ", opShiftRight: " _sar ",
-	opShiftUnsigned: " _shr ", opElement: " _getElem ", opLess: " _op_lt ", opAtMost: " _op_lte ", opGreater: " _op_gt ", opAtLeast: " _op_gte ",
-	opSame: " _op_strict_eq ", opNotSame: " _op_strict_neq ",
+	opIterate: " _iterate ", opIterateAndPop: " _iterateP ", opLoopStep: " iterNext ", opPatternStep: " iterGetNextOrUndef ",
+	opPatternRest: " _newArrayFromIter ", opSpreadArguments: " _pushSpread ", opEnumerate: " _enumerate ",
+
+	opConstant: " loadVal ", opEnter: " enterFunc enterFuncStashless ", opCall: " call _ret ", opPop: " _pop ",
+	opJump: " jump ", opJumpIf: " jeqP ", opJumpUnless: " jneP ", opKeepIf: " jeq ", opKeepUnless: " jne ",
+	opOtherJump:  " jdef jdefP jcoalesc jcoalescP enumNext ",
+	opStoreLocal: " storeStack storeStackP initStack initStackP ", opStoreLocalLexical: " storeStackLex storeStackLexP ",
+	opStoreFixed: " storeStack1 storeStack1P initStack1 initStack1P ", opStoreFixedLexical: " storeStack1Lex storeStack1LexP ",
+	opStoreCaptured: " storeStash storeStashP initStash initStashP ", opStoreCapturedLexical: " storeStashLex storeStashLexP ",
+	opSetMember: " setProp setPropP setPropStrict setPropStrictP ", opSetElement: " _setElem _setElemP _setElemStrict _setElemStrictP ",
+	opUndefined: " _loadUndef ", opThis: " loadThisStack ", opLoadLocal: " loadStack ", opLoadLocalLexical: " loadStackLex ",
+	opLoadFixed: " loadStack1 ", opLoadFixedLexical: " loadStack1Lex ", opLoadCaptured: " loadStash ",
+	opLoadCapturedLexical: " loadStashLex loadThisStash ", opDuplicate: " _dup ", opCopyDown: " rdupN ",
+
+	opMember: " getProp ", opMethod: " getPropCallee ", opElement: " _getElem ", opElementToUpdate: " _getElemKeepKey ",
+	opNot: " _not ", opTypeOf: " _typeof ",
+
+	opAdd: " _add ", opShiftLeft: " _sal ", opIncrement: " _inc ", opDecrement: " _dec ", opNegate: " _neg ", opToNumber: " _toNumber _plus ",
+	opInvert: " _bnot ", opSubtract: " _sub ", opMultiply: " _mul ", opDivide: " _div ", opRemainder: " _mod ",
+	opAnd: " _and ", opOr: " _or ", opXor: " _xor ", opShiftRight: " _sar ", opShiftUnsigned: " _shr ",
+	opLess: " _op_lt ", opAtMost: " _op_lte ", opGreater: " _op_gt ", opAtLeast: " _op_gte ",
+	opSame: " _op_strict_eq ", opNotSame: " _op_strict_neq ", opEqual: " _op_eq ", opNotEqual: " _op_neq ",
 }
 
 func opcodeNamed(typeName string) opcode {
@@ -113,12 +168,27 @@ func opcodeNamed(typeName string) opcode {
 	return opOther
 }
 
-func (r *Realm) opcodeOf(in instruction) opcode {
-	parts := partsOf(in)
-	op, known := r.opcodes[parts.tab]
-	if !known && in != nil {
-		op = opcodeNamed(implName(parts))
-		r.opcodes[parts.tab] = op
-	}
-	return op
+// opcodes is a hash table of the types of instruction that a realm has met. There are far fewer than
+// it has room for.
+type opcodes [512]struct {
+	hash uint32 // of the type
+	op   opcode
 }
+
+func (r *Realm) opcodeOf(in instruction) opcode {
+	if in == nil {
+		return opOther
+	}
+	hash := partsOf(in).tab.hash
+	for i := hash; ; i++ {
+		if known := &r.opcodes[i%uint32(len(r.opcodes))]; known.hash == hash {
+			return known.op
+		} else if known.hash == 0 {
+			known.hash, known.op = hash, opcodeNamed(implName(partsOf(in)))
+			return known.op
+		}
+	}
+}
+
+// popsValue reports whether an assignment takes its value off the stack, which goja marks with a P.
+func (*Realm) popsValue(in instruction) bool { return strings.HasSuffix(implName(partsOf(in)), "P") }

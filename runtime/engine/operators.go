@@ -1,141 +1,197 @@
 package engine
 
+// The nodes for operators, and the mends of those that goja gets wrong or makes quadratic.
+
 import (
+	"math"
 	"math/big"
-	"slices"
 	"unsafe"
 )
 
 // integer boxes a safe integer. Boxes are made many at a time, which costs a fraction as much.
 func (r *Realm) integer(n int64) Value {
-	if uint64(n) < 256 {
-		return Int(n)
+	if uint64(n) < uint64(len(tables.integers)) {
+		return iface{tabs.integer, unsafe.Pointer(&tables.integers[n])}.value()
 	}
+	return iface{tabs.integer, r.box(uint64(n))}.value()
+}
+
+func (r *Realm) box(bits uint64) unsafe.Pointer {
 	if r.boxesLeft == 0 {
-		r.boxes, r.boxesLeft = new([16]int64), len(r.boxes)
+		r.boxes, r.boxesLeft = new([16]uint64), len(r.boxes)
 	}
 	r.boxesLeft--
-	box := &r.boxes[r.boxesLeft]
-	*box = n
-	return iface{tabs.integer, unsafe.Pointer(box)}.value()
+	box := &r.boxes[r.boxesLeft&15]
+	*box = bits
+	return unsafe.Pointer(box)
 }
 
-// An operation is a binary operator, with the loads before it and the jump after it.
-type operation struct {
-	standIn
-	realm       *Realm
-	op          opcode
-	left, right place
-	stacked     int // how many of its operands are on the stack already
-	length      int
-
-	jumpOn Value // nil if it does not jump
-	jump   int
-}
-
-func (o *operation) exec(m *machine) {
-	var left, right, result Value
-	switch o.stacked {
-	case 0:
-		left, right = o.left.load(m), o.right.load(m)
-	case 1:
-		left, right = m.stack[m.sp-1], o.right.load(m)
-	default:
-		left, right = m.stack[m.sp-2], m.stack[m.sp-1]
+// boxed returns nil for NaN.
+func (r *Realm) boxed(f float64) Value {
+	switch n := int64(f); {
+	case float64(n) == f && uint64(n+1<<53) <= 1<<54 && (n != 0 || !math.Signbit(f)): // goja's range of integers
+		return r.integer(n)
+	case f != f:
+		return nil
 	}
+	return iface{tabs.float, r.box(math.Float64bits(f))}.value()
+}
+
+type operands struct {
+	left, right node
+	op          opcode
+	realm       *Realm
+}
+
+// An arithmetic is an operator whose operands and result are numbers.
+type arithmetic struct{ operands }
+
+func (a *arithmetic) value(m *machine) Value { return a.realm.boxed(a.number(m)) }
+
+func (a *arithmetic) number(m *machine) float64 {
+	x, y := a.left.number(m), a.right.number(m)
+	switch a.op {
+	case opAdd:
+		return x + y
+	case opSubtract:
+		return x - y
+	case opMultiply:
+		return float64(x * y) // the conversion forbids fusing it with an addition
+	case opDivide:
+		return x / y
+	default:
+	}
+	if !(math.Abs(x) < 1<<63 && math.Abs(y) < 1<<63) {
+		return giveUp()
+	}
+	i, j := int64(x), int64(y)
+	switch a.op {
+	case opRemainder:
+		if float64(i) != x || float64(j) != y || math.Signbit(x) || j == 0 {
+			return math.Mod(x, y)
+		}
+		return float64(i % j)
+	case opAnd:
+		return float64(int32(i & j))
+	case opOr:
+		return float64(int32(i | j))
+	case opXor:
+		return float64(int32(i ^ j))
+	case opShiftLeft:
+		return float64(int32(i) << (j & 31))
+	case opShiftRight:
+		return float64(int32(i) >> (j & 31))
+	default:
+		return float64(uint32(i) >> (j & 31))
+	}
+}
+
+// A sum is a + whose operands may be strings.
+type sum struct{ operands }
+
+func (s *sum) number(m *machine) float64 { return s.left.number(m) + s.right.number(m) }
+
+func (s *sum) value(m *machine) Value {
+	left, right := s.left.value(m), s.right.value(m)
+	switch a, b := IsNumber(left), IsNumber(right); {
+	case a && b:
+		return s.realm.boxed(numberIn(left) + numberIn(right))
+	case a:
+		left = ToJSString(left)
+	case b:
+		right = ToJSString(right)
+	}
+	return s.realm.joined(left, right)
+}
+
+// A comparison is <, <=, > or >=, or the equality of a number that need not be boxed.
+type comparison struct{ operands }
+
+func (*comparison) number(*machine) float64 { return giveUp() }
+
+func (c *comparison) value(m *machine) Value {
+	x, y := c.left.number(m), c.right.number(m)
+	if x != x || y != y {
+		return nil
+	}
+	switch c.op {
+	case opLess:
+		return Bool(x < y)
+	case opAtMost:
+		return Bool(x <= y)
+	case opGreater:
+		return Bool(x > y)
+	case opAtLeast:
+		return Bool(x >= y)
+	case opSame, opEqual:
+		return Bool(x == y)
+	default:
+		return Bool(x != y)
+	}
+}
+
+// An equality is ===, !==, == or !=.
+type equality struct{ operands }
+
+func (*equality) number(*machine) float64 { return giveUp() }
+
+func (e *equality) value(m *machine) Value {
+	left, right := e.left.value(m), e.right.value(m)
+	var equal bool
 	switch a, b := ifaceOf(left), ifaceOf(right); {
 	case a.tab == tabs.integer && b.tab == tabs.integer:
-		result = o.realm.onIntegers(o.op, *(*int64)(a.data), *(*int64)(b.data))
+		equal = *(*int64)(a.data) == *(*int64)(b.data)
+	case a.tab == tabs.ascii && b.tab == tabs.ascii:
+		equal = *(*string)(a.data) == *(*string)(b.data)
 	case left == nil || right == nil:
-	case o.op == opSame || o.op == opNotSame:
-		result = Bool(left.StrictEquals(right) == (o.op == opSame))
-	case o.op == opElement && b.tab == tabs.integer && AsObject(left) != nil:
-		result = storedAt(AsObject(left), int(*(*int64)(b.data)))
-	case o.stacked == 2 && o.op == opAdd:
-		result = o.realm.joined(left, right)
-	case o.stacked == 2 && o.op == opShiftLeft && IsBigInt(left) && IsBigInt(right):
-		o.realm.checkBigInt(left, right.Export().(*big.Int))
-	}
-	if result == nil {
-		o.replaced.exec(m)
-		return
-	}
-	if m.sp -= o.stacked; o.jumpOn == nil {
-		m.push(result)
-	} else if ifaceOf(result).data == ifaceOf(o.jumpOn).data {
-		m.pc += o.jump
-		return
-	}
-	m.pc += o.length
-}
-
-// onIntegers returns nil if the result is not a safe integer or a boolean.
-func (r *Realm) onIntegers(op opcode, a, b int64) Value {
-	switch op {
-	case opAdd:
-		a += b
-	case opSubtract:
-		a -= b
-	case opAnd:
-		a = int64(int32(a & b))
-	case opOr:
-		a = int64(int32(a | b))
-	case opXor:
-		a = int64(int32(a ^ b))
-	case opShiftLeft:
-		a = int64(int32(a) << (b & 31))
-	case opShiftRight:
-		a = int64(int32(a) >> (b & 31))
-	case opShiftUnsigned:
-		a = int64(uint32(a) >> (b & 31))
-	case opLess:
-		return Bool(a < b)
-	case opAtMost:
-		return Bool(a <= b)
-	case opGreater:
-		return Bool(a > b)
-	case opAtLeast:
-		return Bool(a >= b)
-	case opSame:
-		return Bool(a == b)
-	case opNotSame:
-		return Bool(a != b)
+		return nil
+	case e.op == opSame || e.op == opNotSame:
+		equal = left.StrictEquals(right)
+	case IsNullish(left) || IsNullish(right):
+		equal = IsNullish(left) && IsNullish(right)
+	case a.tab == b.tab:
+		equal = left.StrictEquals(right)
 	default:
 		return nil
 	}
-	if a > MaxSafeInteger || a < -MaxSafeInteger {
-		return nil
+	return Bool(equal == (e.op == opSame || e.op == opEqual))
+}
+
+// A mendedOperator takes no operand, so a realm needs only one for each opcode.
+type mendedOperator struct {
+	withRealm
+	op opcode
+}
+
+func (r *Realm) mendedOperator(in instruction, op opcode) instruction {
+	at := &r.operators[op-opAdd]
+	if *at == nil {
+		*at = &mendedOperator{withRealm{standIn{in}, r}, op}
 	}
-	return r.integer(a)
+	return *at
 }
 
-// An increment is ++ or --, with the load before it if there is one.
-type increment struct {
-	standIn
-	realm    *Realm
-	variable place
-	by       int64
-}
-
-func (in *increment) exec(m *machine) {
-	if in.variable.kind == opOther {
-		in.onStack(m)
+func (o *mendedOperator) exec(m *machine) {
+	switch right := m.stack[m.sp-1]; o.op {
+	case opAdd:
+		if joined := o.realm.joined(m.stack[m.sp-2], right); joined != nil {
+			m.sp--
+			m.stack[m.sp-1] = joined
+			m.pc++
+			return
+		}
+	case opShiftLeft:
+		if left := m.stack[m.sp-2]; IsBigInt(left) && IsBigInt(right) {
+			o.realm.checkBigInt(left, right.Export().(*big.Int))
+		}
+	default: // goja leaves the result of ++ or -- on what is no integer as a float, even when it is whole
+		o.replaced.exec(m)
+		if v := m.stack[m.sp-1]; ifaceOf(v).tab == tabs.float {
+			m.stack[m.sp-1] = Num(v.ToFloat())
+		}
 		return
 	}
-	if n := ifaceOf(in.variable.load(m)); n.tab == tabs.integer && uint64(*(*int64)(n.data)) < MaxSafeInteger {
-		m.push(in.realm.integer(*(*int64)(n.data) + in.by))
-		m.pc += 2
-	} else {
-		in.replaced.exec(m)
-	}
-}
-
-// onStack also mends goja's result for what is no integer, which it leaves as a float even when it is whole.
-func (in *increment) onStack(m *machine) {
-	in.replaced.exec(m)
-	if v := m.stack[m.sp-1]; ifaceOf(v).tab == tabs.float {
-		m.stack[m.sp-1] = Num(v.ToFloat())
-	}
+	o.replaced.exec(m)
 }
 
 // joined returns left + right if both are strings, and otherwise nil.
@@ -172,55 +228,4 @@ func (r *Realm) checkBigInt(from Value, bits *big.Int) {
 	if bits.Sign() > 0 && bits.BitLen() > 30 && from.ToBoolean() {
 		r.Throwf("RangeError", "Maximum BigInt size exceeded")
 	}
-}
-
-// deletion is the delete operator with a computed key. goja searches an object's names from the
-// first and then moves the rest, so emptying a large one from either end is quadratic.
-type deletion struct{ standIn }
-
-func (d *deletion) exec(m *machine) {
-	o, key := AsObject(m.peek(1)), m.peek(0)
-	if o == nil || implOf(o).tab != tabs.object || len(baseOf(o).propNames) < 32 || !IsString(key) && !IsNumber(key) || !baseOf(o).remove(nameOf(key)) {
-		d.replaced.exec(m)
-		return
-	}
-	m.sp--
-	m.stack[m.sp-1] = True
-	m.pc++
-}
-
-// remove deletes a plain property, unless the list of names is shared. It reports whether it did.
-func (base *baseObject) remove(key name) bool {
-	names := base.propNames
-	if v := base.values[key]; v == nil || ifaceOf(v).tab == tabs.property || cap(names) > len(names) && names[:cap(names)][cap(names)-1] == copyMarker {
-		return false
-	}
-	at, back := 0, len(names)-1
-	for names[at] != key && names[back] != key {
-		at, back = at+1, back-1
-	}
-	if names[at] == key {
-		copy(names[1:], names[:at])
-		names[0], base.propNames = "", names[1:]
-	} else {
-		at = back
-		base.propNames = slices.Delete(names, at, at+1)
-	}
-	if delete(base.values, key); at < base.lastSortedPropLen {
-		base.lastSortedPropLen--
-	}
-	if at < base.idxPropCount {
-		base.idxPropCount--
-	}
-	return true
-}
-
-// throwing gives an error just the place of its throw. Without one, goja lists the whole stack.
-type throwing struct{ standIn }
-
-func (t *throwing) exec(m *machine) {
-	if o := AsObject(m.peek(0)); o != nil && implOf(o).tab == tabs.error {
-		(*errorObject)(implOf(o).data).stack = []stackFrame{{prg: m.prg, pc: m.pc}}
-	}
-	t.replaced.exec(m)
 }

@@ -97,7 +97,7 @@ func (p *patcher) program(prg *program, kind programKind) (readsNewTarget bool) 
 		if readsNewTarget && kind != otherProgram {
 			prg.code[0] = forgettingNewTarget(prg.code[0])
 		}
-		prg.code[0] = &unfused{standIn{prg.code[0]}, r}
+		prg.code[0] = &unprepared{withRealm{standIn{prg.code[0]}, r}}
 	}
 	return readsNewTarget
 }

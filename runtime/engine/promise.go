@@ -12,15 +12,12 @@ type Deferred struct {
 
 // NewPromise returns a pending promise.
 func (r *Realm) NewPromise() *Deferred {
-	if r.promisePrototype == nil {
-		r.promisePrototype = r.Intrinsic("Promise.prototype")
-	}
 	all := new(struct {
 		Object
 		impl     promiseObject
 		deferred Deferred
 	})
-	all.deferred = Deferred{realm: r, Promise: r.adopt(&all.Object, &all.impl.baseObject, tabs.promise, "Object", r.promisePrototype)}
+	all.deferred = Deferred{realm: r, Promise: r.adopt(&all.Object, &all.impl.baseObject, tabs.promise, "Object", r.stockPromises().prototype)}
 	return &all.deferred
 }
 
@@ -31,24 +28,30 @@ func (d *Deferred) Resolve(v Value) {
 	}
 	d.settled = true
 	r, promise := d.realm, promiseOf(d.Promise)
-	var then Func
+	var then Value
 	if o := AsObject(v); o == d.Promise {
 		rejectPromise(promise, r.NewError("TypeError", "Chaining cycle detected for promise #<Promise>"))
 		return
-	} else if o != nil {
-		if ex := r.Try(func() { then = Callable(Get(o, "then")) }); ex != nil {
+	} else if r.mayBeThenable(v) {
+		if ex := r.Try(func() { then = Get(o, "then") }); ex != nil {
 			rejectPromise(promise, ex.Value())
 			return
 		}
 	}
-	if then == nil {
+	if IsFunction(then) {
+		r.follow(d.Promise, v, then)
+	} else {
 		fulfillPromise(promise, Or(v, Undefined))
-		return
 	}
+}
+
+func (r *Realm) follow(promise *Object, thenable, then Value) {
 	r.Enqueue(func() {
-		follower := &Deferred{Promise: d.Promise, realm: r}
-		if ex := r.Try(func() { then(Call{This: v, Arguments: follower.functions()}) }); ex != nil {
-			follower.Reject(ex.Value())
+		d := &Deferred{Promise: promise, realm: r}
+		if p := promiseOf(thenable); then == r.promises.then && r.isStockPromise(p) {
+			react(p, d.Resolve, d.Reject)
+		} else {
+			d.Attempt(func() { r.Call(then, thenable, d.resolver(), d.rejecter()) })
 		}
 	})
 }
@@ -61,12 +64,13 @@ func (d *Deferred) Reject(reason Value) {
 	}
 }
 
-// functions returns resolve and reject as JavaScript functions.
-func (d *Deferred) functions() []Value {
-	return []Value{
-		d.realm.NewFunction("", 1, func(c Call) Value { d.Resolve(c.Argument(0)); return Undefined }),
-		d.realm.NewFunction("", 1, func(c Call) Value { d.Reject(c.Argument(0)); return Undefined }),
-	}
+// resolver returns Resolve as a JavaScript function.
+func (d *Deferred) resolver() *Object {
+	return d.realm.newNative("", 1, func(c Call) Value { d.Resolve(c.Argument(0)); return Undefined }).val
+}
+
+func (d *Deferred) rejecter() *Object {
+	return d.realm.newNative("", 1, func(c Call) Value { d.Reject(c.Argument(0)); return Undefined }).val
 }
 
 // Attempt runs f, and rejects the promise with what it throws.
@@ -84,7 +88,7 @@ func rethrow(err error) {
 
 // Resolved returns Promise.resolve(v).
 func (r *Realm) Resolved(v Value) *Object {
-	if p := promiseOf(v); p != nil && Get(p.val, "constructor") == r.Intrinsic("Promise") {
+	if p := promiseOf(v); p != nil && (r.hasStockConstructor(p) || AsObject(Get(p.val, "constructor")) == r.promises.class) {
 		return p.val
 	}
 	d := r.NewPromise()

@@ -57,16 +57,18 @@ type Realm struct {
 	machine       *machine
 	globalScope   *stash   // the let, const and class declarations of scripts
 	currentGlobal **Object // goja's, which is a World's during some instructions
-	opcodes       map[*itab]opcode
+	opcodes       opcodes
+	operators     [opDecrement - opAdd + 1]instruction
+	arrays        arrays
 	errors        errorState
 	ascend        func()
 	regExps       *regExps
 
-	promisePrototype *Object
+	promises         *promises
 	settled          *promiseObject // see awaiting
 	generatorMethods [3]Func
-	coroutine        *coroutine // that is running
-	boxes            *[16]int64 // see integer
+	coroutine        *coroutine  // that is running
+	boxes            *[16]uint64 // see integer
 	boxesLeft        int
 	growing          []byte // see joined
 	moduleClock      int
@@ -85,7 +87,7 @@ func New() *Realm {
 	r.arrayPrototype, r.stringPrototype = vm.NewArray().Prototype(), r.Intrinsic("String.prototype")
 	r.functionPrototype = vm.Get("isNaN").(*Object).Prototype()
 	r.jobs.queue = field[[]func()](vm, "jobQueue")
-	r.machine, r.opcodes = machineOf(vm), make(map[*itab]opcode, 64)
+	r.machine = machineOf(vm)
 	r.machine.maxCallStackSize, r.globalScope = maxCallDepth, r.machine.stash
 	r.currentGlobal = field[*Object](vm, "globalObject")
 	r.ascend = func() { r.errors.depth-- }

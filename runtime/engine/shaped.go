@@ -301,11 +301,11 @@ func shapedIterateKeys(p self) nextKey {
 	if o.shape == nil {
 		return iterateStringKeys.on(inherited(p))(p)
 	}
-	return o.keysOf(o.shape)
+	return o.keysOf(o.shape, true)
 }
 
 // keysOf lists those names of a shape that the object still has when their turn comes.
-func (o *shapedObject) keysOf(s *shape) nextKey {
+func (o *shapedObject) keysOf(s *shape, all bool) nextKey {
 	var it struct {
 		at   int
 		next nextKey
@@ -315,7 +315,10 @@ func (o *shapedObject) keysOf(s *shape) nextKey {
 			var stored Value
 			if o.shape == s {
 				stored = o.slots[it.at]
-			} else if stored = o.own(s.names[it.at]); stored == nil {
+			} else {
+				stored = o.own(s.names[it.at])
+			}
+			if stored == nil || !all && !isEnumerable(stored) {
 				continue
 			}
 			it.at++

@@ -28,6 +28,10 @@ var tables struct {
 	native, function, arrow, method         table
 	asyncFunction, asyncArrow, asyncMethod  table
 	object, templated, builtin, arrayParent table // watched
+
+	// These are boxes that all realms share.
+	letters  [128]string
+	integers [256]int64
 }
 
 var tablesMade sync.Once
@@ -40,13 +44,21 @@ func makeTables() {
 	t.function.copyOf(tabs.plainFunction).makeLeanFunction()
 	t.arrow.copyOf(tabs.arrow).makeLeanFunction()
 	t.method.copyOf(tabs.method).makeLeanFunction()
-	t.asyncFunction.copyOf(tabs.asyncFunction).makeLeanFunction()
-	t.asyncArrow.copyOf(tabs.asyncArrow).makeLeanFunction()
-	t.asyncMethod.copyOf(tabs.asyncMethod).makeLeanFunction()
+	t.asyncFunction.copyOf(tabs.asyncFunction).makeAsync()
+	t.asyncArrow.copyOf(tabs.asyncArrow).makeAsync()
+	t.asyncMethod.copyOf(tabs.asyncMethod).makeAsync()
 	t.object.copyOf(tabs.object).makeWatched()
 	t.templated.copyOf(tabs.templated).makeWatched()
 	t.builtin.copyOf(tabs.templatedFunction).makeWatched()
 	t.arrayParent.copyOf(tabs.templatedArray).makeWatched()
+	letters := make([]byte, len(t.letters))
+	for i := range t.letters {
+		letters[i] = byte(i)
+		t.letters[i] = unsafe.String(&letters[i], 1)
+	}
+	for i := range t.integers {
+		t.integers[i] = int64(i)
+	}
 }
 
 //go:nocheckptr

@@ -321,8 +321,10 @@ func Or(v, fallback Value) Value {
 // TypeOf returns typeof v.
 func TypeOf(v Value) string {
 	switch {
-	case v == Undefined:
-		return "undefined"
+	case AsObject(v) != nil && IsFunction(v):
+		return "function"
+	case AsObject(v) != nil || ifaceOf(v).tab == tabs.null:
+		return "object"
 	case IsString(v):
 		return "string"
 	case IsNumber(v):
@@ -333,10 +335,8 @@ func TypeOf(v Value) string {
 		return "symbol"
 	case IsBigInt(v):
 		return "bigint"
-	case IsFunction(v):
-		return "function"
 	}
-	return "object"
+	return "undefined" // also for goja's mark of a name that is not defined
 }
 
 // NewSymbol returns Symbol(description).

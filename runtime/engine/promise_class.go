@@ -1,0 +1,126 @@
+package engine
+
+// goja's methods of Promise make two functions for each promise. These make none, and leave subclasses
+// to goja.
+
+type promises struct {
+	class, prototype   *Object
+	then               Value
+	constructor, thens site
+	species            symbolGuard
+}
+
+// stockPromises returns what the realm knows of the Promise class.
+func (r *Realm) stockPromises() *promises {
+	if r.promises == nil {
+		r.Intrinsic("Promise")
+	}
+	return r.promises
+}
+
+// hasStockConstructor reports whether p.constructor is known to be Promise.
+func (r *Realm) hasStockConstructor(p *promiseObject) bool {
+	known := r.stockPromises()
+	return AsObject(known.constructor.get(p.val)) == known.class
+}
+
+// isStockPromise reports whether then would make a plain promise, and run no script to find that out.
+func (r *Realm) isStockPromise(p *promiseObject) bool {
+	return p != nil && r.hasStockConstructor(p) && r.promises.species.holds(r.promises.class, SymSpecies, isStockSpecies)
+}
+
+// mayBeThenable is false if v is known to have no then.
+func (r *Realm) mayBeThenable(v Value) bool {
+	return AsObject(v) != nil && ifaceOf(r.stockPromises().thens.get(v)).tab != tabs.undefined
+}
+
+func (r *Realm) mendPromise(class *Object) {
+	proto := AsObject(Get(class, "prototype"))
+	r.promises = &promises{class: class, prototype: proto, then: Get(proto, "then"), constructor: r.siteFor("constructor"), thens: r.siteFor("then")}
+	construct := *constructorSlot(class)
+	*constructorSlot(class) = func(args []Value, newTarget *Object) *Object {
+		if newTarget != nil && newTarget != class || len(args) == 0 || !IsFunction(args[0]) {
+			return construct(args, newTarget)
+		}
+		d := r.NewPromise()
+		d.Attempt(func() { r.Call(args[0], Undefined, d.resolver(), d.rejecter()) })
+		return d.Promise
+	}
+	override(proto, "then", func(c Call, then Func) Value {
+		if p := promiseOf(c.This); r.isStockPromise(p) {
+			return r.derive(p, c.Argument(0), c.Argument(1))
+		}
+		return then(c)
+	})
+	stock := func(method string, f func(Value) *Object) {
+		override(class, method, func(c Call, original Func) Value {
+			if AsObject(c.This) != class {
+				return original(c)
+			}
+			return f(c.Argument(0))
+		})
+	}
+	stock("resolve", r.Resolved)
+	stock("reject", r.Rejected)
+	stock("all", r.all)
+}
+
+// derive returns p.then(fulfilled, rejected).
+func (r *Realm) derive(p *promiseObject, fulfilled, rejected Value) *Object {
+	d := r.NewPromise()
+	react(p, func(v Value) { d.settleBy(fulfilled, v, false) }, func(v Value) { d.settleBy(rejected, v, true) })
+	return d.Promise
+}
+
+// settleBy passes on a promise's value or reason, through a handler if that is a function.
+func (d *Deferred) settleBy(handler, v Value, isReason bool) {
+	switch {
+	case IsFunction(handler):
+		if thrown := d.realm.Try(func() { v = d.realm.Call(handler, Undefined, v) }); thrown != nil {
+			d.Reject(thrown.Value())
+			return
+		}
+		d.Resolve(v)
+	case isReason:
+		d.Reject(v)
+	default:
+		d.Resolve(v)
+	}
+}
+
+// all returns Promise.all(iterable).
+func (r *Realm) all(iterable Value) *Object {
+	class := r.promises.class
+	return r.Async(func(d *Deferred) {
+		resolve := r.MustBeFunction(Get(class, "resolve"))
+		var values []Value
+		var reject Value
+		left := 1
+		finish := func() {
+			if left--; left == 0 {
+				d.Resolve(r.NewArray(values...))
+			}
+		}
+		rejectAll := d.Reject
+		for item := range r.Iterate(iterable) {
+			index := len(values)
+			values, left = append(values, nil), left+1
+			store := func(v Value) {
+				if values[index] == nil {
+					values[index] = v
+					finish()
+				}
+			}
+			next := r.Call(resolve, class, item)
+			if p := promiseOf(next); r.isStockPromise(p) && r.promises.thens.get(next) == r.promises.then {
+				react(p, store, rejectAll)
+				continue
+			}
+			if reject == nil {
+				reject = d.rejecter()
+			}
+			r.Call(GetOf(r, next, "then"), next, r.NewFunction("", 1, func(c Call) Value { store(c.Argument(0)); return Undefined }), reject)
+		}
+		finish()
+	})
+}
