@@ -62,7 +62,9 @@ func (m *module) newCipher(c js.Call, decrypt bool) *cipher {
 		iv = m.view(c.Argument(2), "iv", js.Undefined)
 	}
 	info, found := ciphers.Find(name)
-	if !found {
+	if !found && ciphers.OnlyInOpenSSL(name) {
+		panic(m.Unsupported("The cipher " + name))
+	} else if !found {
 		panic(m.PlainError("Error", "ERR_CRYPTO_UNKNOWN_CIPHER", "Unknown cipher"))
 	}
 	state := &cipher{Cipher: must[ciphers.Cipher](m)(info.New(key, iv, decrypt)), decrypt: decrypt, gcm: info.Mode == "gcm"}

@@ -7,13 +7,18 @@ import (
 	"crypto/hkdf"
 	"math"
 
+	"golang.org/x/crypto/argon2"
 	"golang.org/x/crypto/scrypt"
 
 	"github.com/gonode/gonode/modules/crypto/pbkdf2"
 	js "github.com/gonode/gonode/runtime/engine"
 )
 
+// mostMemory limits what a derivation may ask for, since Go cannot fail an allocation and carry on.
+const mostMemory = 4 << 30
+
 func (m *module) defineDerivation() {
+	m.bothForms("argon2", "Argon2Request", 2, m.argon2)
 	m.bothForms("pbkdf2", "PBKDF2Request", 5, func(c js.Call) task {
 		m.CheckString(c.Argument(4), "digest")
 		password, salt := m.copied(c.Argument(0), "password"), m.copied(c.Argument(1), "salt")
@@ -57,8 +62,6 @@ func (m *module) hkdf(digest crypto.Hash, secret, salt, info []byte, length int)
 }
 
 func (m *module) scrypt(c js.Call) task {
-	// Go cannot fail an allocation and carry on, so maxmem has a limit of its own.
-	const mostMemory = 4 << 30
 	password, salt := m.copied(c.Argument(0), "password"), m.copied(c.Argument(1), "salt")
 	length, options := m.CheckInteger(c.Argument(2), "keylen", 0, math.MaxInt32), js.AsObject(c.Argument(3))
 	setting := func(short, long string, usual, most int) int {
@@ -87,5 +90,34 @@ func (m *module) scrypt(c js.Call) task {
 			return m.buffer(nil, nil)
 		}
 		return m.buffer(scrypt.Key(password, salt, cost, block, lanes, length))
+	}
+}
+
+func (m *module) argon2(c js.Call) task {
+	kind := m.CheckOneOf(js.Str(m.CheckString(c.Argument(0), "algorithm")), "algorithm", "argon2d", "argon2i", "argon2id")
+	given := m.CheckObject(c.Argument(1), "parameters")
+	message, nonce := m.copied(js.Get(given, "message"), "parameters.message"), m.copied(js.Get(given, "nonce"), "parameters.nonce")
+	m.CheckInteger(js.Int(len(nonce)), "parameters.nonce.byteLength", 8, math.MaxUint32)
+	setting := func(name string, least, most int) int {
+		return m.CheckInteger(js.Get(given, name), "parameters."+name, least, most)
+	}
+	lanes, length := setting("parallelism", 1, 1<<24-1), setting("tagLength", 4, math.MaxUint32)
+	kibibytes, passes := setting("memory", 8*lanes, math.MaxUint32), setting("passes", 1, math.MaxUint32)
+	for _, name := range []string{"secret", "associatedData"} {
+		if v := js.Get(given, name); v != js.Undefined && len(m.view(v, "parameters."+name, js.Undefined)) > 0 {
+			panic(m.Unsupported("Argon2 with parameters." + name))
+		}
+	}
+	derive := argon2.IDKey
+	switch {
+	case kind == "argon2d":
+		panic(m.Unsupported(kind))
+	case lanes > math.MaxUint8 || kibibytes<<10+length > mostMemory:
+		panic(m.Unsupported("Argon2 with over 255 lanes or 4 GiB"))
+	case kind == "argon2i":
+		derive = argon2.Key
+	}
+	return func() (func() js.Value, error) {
+		return m.buffer(derive(message, nonce, uint32(passes), uint32(kibibytes), uint8(lanes), uint32(length)), nil)
 	}
 }

@@ -3,6 +3,7 @@ package crypto
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/gonode/gonode/modules/crypto/keys"
 	"github.com/gonode/gonode/runtime/bind"
@@ -107,6 +108,11 @@ func (m *module) makerOf(kind string, given js.Value) maker {
 		return keys.FindOctetKind(kind).Generate
 	case "dh":
 		panic(m.Unsupported("A key object for classic Diffie-Hellman"))
+	}
+	if lattice := keys.FindLatticeKind(kind); lattice != nil {
+		return lattice.Generate
+	} else if strings.HasPrefix(kind, "slh-dsa-") {
+		panic(m.Unsupported("SLH-DSA"))
 	}
 	panic(m.InvalidArgValue("type", js.Str(kind), "must be a supported key type"))
 }

@@ -143,6 +143,9 @@ func (m *module) jwkOf(k *material) *js.Object {
 	} else {
 		o.Value("kty", js.Str(j.Type))
 	}
+	if j.Type == "AKP" {
+		o.Value("alg", js.Str(j.Curve))
+	}
 	for _, member := range j.Members {
 		if o.Value(member.Name, bind.Base64URL.Text(member.Value)); member.Name == "y" {
 			o.Value("crv", js.Str(j.Curve))
@@ -153,8 +156,10 @@ func (m *module) jwkOf(k *material) *js.Object {
 }
 
 func (m *module) keyOfJWK(o *js.Object, private bool) keys.Key {
-	j := keys.JWK{Type: m.CheckOneOf(js.Get(o, "kty"), "key.kty", "RSA", "EC", "OKP")}
+	j := keys.JWK{Type: m.CheckOneOf(js.Get(o, "kty"), "key.kty", "RSA", "EC", "OKP", "AKP")}
 	switch j.Type {
+	case "AKP":
+		j.Curve = m.CheckOneOf(js.Get(o, "alg"), "key.alg", "ML-DSA-44", "ML-DSA-65", "ML-DSA-87")
 	case "EC":
 		j.Curve = m.CheckOneOf(js.Get(o, "crv"), "key.crv", "P-256", "secp256k1", "P-384", "P-521")
 	case "OKP":

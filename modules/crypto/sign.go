@@ -1,6 +1,6 @@
 package crypto
 
-// This file is what keys do to messages: signatures, and RSA's encryption.
+// This file is what keys do to messages: signatures, encapsulation, and RSA's encryption.
 
 import (
 	"crypto"
@@ -10,6 +10,8 @@ import (
 	"github.com/gonode/gonode/runtime/bind"
 	js "github.com/gonode/gonode/runtime/engine"
 )
+
+var capsuleShape = js.NewShape("sharedKey", "ciphertext")
 
 func (m *module) defineSignatures() {
 	m.exportCreator("Sign", 2, func() *bind.Class { return m.signingClass("Sign", "sign", m.signUpdates) })
@@ -22,6 +24,17 @@ func (m *module) defineSignatures() {
 		s, data := m.oneShot(c, false)
 		signature := m.binary(c.Argument(3), "signature")
 		return m.either("SignRequest", func() (func() js.Value, error) { return boolean(s.verify(data, signature)) }, c.Argument(4))
+	})
+	m.exports.LazyMethod("encapsulate", 2, func(c js.Call) js.Value {
+		key := m.readKey(c.Argument(0), false)
+		return m.either("DeriveBitsRequest", func() (func() js.Value, error) {
+			ciphertext, secret, err := keys.Encapsulate(key)
+			return func() js.Value { return m.Record(capsuleShape, m.NewBuffer(secret), m.NewBuffer(ciphertext)) }, err
+		}, c.Argument(1))
+	})
+	m.exports.LazyMethod("decapsulate", 3, func(c js.Call) js.Value {
+		key, ciphertext := m.readKey(c.Argument(0), true), m.copied(c.Argument(1), "ciphertext")
+		return m.either("DeriveBitsRequest", func() (func() js.Value, error) { return m.buffer(keys.Decapsulate(key, ciphertext)) }, c.Argument(2))
 	})
 	m.rsaFunction("publicEncrypt", false, keys.PaddingOAEP, (*keys.RSA).PublicEncrypt)
 	m.rsaFunction("privateDecrypt", true, keys.PaddingOAEP, (*keys.RSA).PrivateDecrypt)
@@ -82,7 +95,7 @@ func (m *module) oneShot(c js.Call, private bool) (scheme, []byte) {
 		digest = m.checkDigest(c.Argument(0), "algorithm")
 	}
 	data, s := m.copied(c.Argument(1), "data"), m.readScheme(c.Argument(2), private, digest)
-	if _, whole := s.key.(*keys.Octets); digest == 0 && !whole {
+	if digest == 0 && !keys.SignsWhole(s.key) {
 		s.Hash = crypto.SHA256
 		if key, ok := s.key.(*keys.RSA); ok && key.PSS != nil && key.PSS.Hash != 0 {
 			s.Hash = key.PSS.Hash
@@ -127,7 +140,7 @@ func (m *module) stateOf(s *signing) hash.Hash {
 
 func (m *module) endUpdates(s *signing, key js.Value, private bool) (scheme, []byte) {
 	chosen := m.readScheme(key, private, s.digest)
-	if _, whole := chosen.key.(*keys.Octets); whole {
+	if keys.SignsWhole(chosen.key) {
 		panic(m.PlainError("Error", "ERR_CRYPTO_UNSUPPORTED_OPERATION", "Unsupported crypto operation"))
 	}
 	digest := m.stateOf(s).Sum(nil)

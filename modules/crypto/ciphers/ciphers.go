@@ -76,6 +76,13 @@ func Find(name string) (Info, bool) {
 	return all[at], true
 }
 
+// OnlyInOpenSSL reports whether a name that Find does not know is of a family that Node has.
+func OnlyInOpenSSL(name string) bool {
+	return slices.ContainsFunc(strings.Fields("ccm ocb xts siv cfb1 cfb8 wrap hmac aria camellia sm4 des-ede"), func(family string) bool {
+		return strings.Contains(strings.ToLower(name), family)
+	})
+}
+
 // New starts a message.
 func (info Info) New(key, iv []byte, decrypt bool) (Cipher, error) {
 	if len(iv) != info.IVLength && (info.Mode != "gcm" || len(iv) == 0) {

@@ -11,6 +11,7 @@ import (
 
 // A JWK is a key as JSON has it, with its numbers not yet in base64.
 type JWK struct {
+	// Curve is the "alg" of the type AKP.
 	Type, Curve string
 	Members     []Member
 }
@@ -26,6 +27,8 @@ func MemberNames(keyType string) (public, private []string) {
 	switch keyType {
 	case "RSA":
 		return []string{"n", "e"}, []string{"d", "p", "q", "dp", "dq", "qi"}
+	case "AKP":
+		return []string{"pub"}, []string{"priv"}
 	case "EC":
 		return []string{"x", "y"}, []string{"d"}
 	}
@@ -50,6 +53,8 @@ func (j JWK) Key() (key Key, err error) {
 		key, err = rsaFromJWK(j)
 	case "EC":
 		key, err = ecFromJWK(j)
+	case "AKP":
+		key, err = latticeFromJWK(j)
 	default:
 		key, err = octetsFromJWK(j)
 	}

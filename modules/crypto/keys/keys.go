@@ -37,7 +37,7 @@ type SignOptions struct {
 	SaltLength int
 	// Fixed asks for two numbers side by side, as IEEE P1363 has them, in place of DER.
 	Fixed bool
-	// Context is for Ed448.
+	// Context is for Ed448 and ML-DSA.
 	Context []byte
 }
 
@@ -46,6 +46,15 @@ type Signer interface {
 	Key
 	Sign(input []byte, options SignOptions) ([]byte, error)
 	Verify(input, signature []byte, options SignOptions) (bool, error)
+}
+
+// SignsWhole reports whether a key signs a message itself, and not its digest.
+func SignsWhole(key Key) bool {
+	switch key.(type) {
+	case *Octets, *Lattice:
+		return true
+	}
+	return false
 }
 
 // An Agreer is a private key that can agree on a secret with a public key of its own kind.
@@ -59,6 +68,8 @@ var (
 	ErrUndecodable  = ossl.Error{Class: "Error", Code: "ERR_OSSL_UNSUPPORTED", Message: "error:1E08010C:DECODER routines::unsupported"}
 	errNoPassphrase = ossl.Error{Class: "TypeError", Code: "ERR_MISSING_PASSPHRASE", Message: "Passphrase required for encrypted key"}
 	errInterrupted  = ossl.Error{Class: "Error", Code: "ERR_OSSL_CRYPTO_INTERRUPTED_OR_CANCELLED", Message: "error:07880109:common libcrypto routines::interrupted or cancelled"}
+	errDigest       = ossl.Error{Class: "Error", Code: "ERR_OSSL_INVALID_DIGEST", Message: "error:1C80007A:Provider routines::invalid digest"}
+	errContext      = ossl.Error{Class: "Error", Code: "ERR_CRYPTO_OPERATION_FAILED", Message: "Context parameter is unsupported"}
 	// ErrWrongKind is for an operation that a kind of key does not have.
 	ErrWrongKind = ossl.Error{Class: "Error", Code: "ERR_OSSL_EVP_OPERATION_NOT_SUPPORTED_FOR_THIS_KEYTYPE", Message: "error:03000096:digital envelope routines::operation not supported for this keytype"}
 )
@@ -127,6 +138,9 @@ func fromParts(id pkix.AlgorithmIdentifier, data []byte, private bool) (Key, err
 	case oidDSA:
 		return parseDSA(id.Parameters.FullBytes, data, private)
 	default:
+		if kind := FindLatticeKind(oid); kind != nil {
+			return kind.parse(data, private)
+		}
 		return parseOctets(oid, data, private)
 	}
 }

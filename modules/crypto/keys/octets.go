@@ -128,9 +128,9 @@ func (k *Octets) checkSigning(o SignOptions) error {
 	case !k.Kind.Signs():
 		return ErrWrongKind
 	case o.Hash != 0:
-		return ossl.New("ERR_OSSL_INVALID_DIGEST", "error:1C80007A:Provider routines::invalid digest")
+		return errDigest
 	case len(o.Context) > ed448.ContextMaxSize || len(o.Context) > 0 && k.Kind.Name != "Ed448":
-		return ossl.New("ERR_CRYPTO_OPERATION_FAILED", "Context parameter is unsupported")
+		return errContext
 	}
 	return nil
 }
