@@ -17,11 +17,13 @@ type script struct {
 	compiled *js.Script
 }
 
-func (m *module) newScript(code js.Value, options *js.Object) *script {
-	return &script{source: m.sourceOf(js.ToString(code), options, "evalmachine.<anonymous>")}
+// newScript is given the Script, if there is one.
+func (m *module) newScript(code js.Value, options *js.Object, this js.Value) *script {
+	return &script{source: m.sourceOf(js.ToString(code), options, "evalmachine.<anonymous>", func() js.Value { return this })}
 }
 
-func (m *module) sourceOf(text string, options *js.Object, name string) js.Source {
+// sourceOf calls referrer for what to show to importModuleDynamically.
+func (m *module) sourceOf(text string, options *js.Object, name string, referrer func() js.Value) js.Source {
 	source := js.Source{
 		Text:         text,
 		Name:         m.CheckString(js.Or(js.Get(options, "filename"), js.Str(name)), "options.filename"),
@@ -36,7 +38,10 @@ func (m *module) sourceOf(text string, options *js.Object, name string) js.Sourc
 			panic(m.TypeError("ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING", "A dynamic import callback was not specified."))
 		}
 	default:
-		m.CheckFunction(importer, "options.importModuleDynamically")
+		if m.CheckFunction(importer, "options.importModuleDynamically"); m.Flags.Has("experimental-vm-modules") {
+			source.Import = m.importThrough(importer, referrer)
+			break
+		}
 		source.Import = func(js.ImportCall) {
 			panic(m.TypeError("ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING_FLAG", "A dynamic import callback was invoked without --experimental-vm-modules"))
 		}
@@ -87,7 +92,7 @@ func (m *module) defineScript() {
 	class := m.NewClass(bind.ClassSpec{Name: "Script", Length: 1, Init: func(this *js.Object, c js.Call) {
 		code := js.ToJSString(c.Argument(0))
 		options := m.optionsOf(c.Argument(1))
-		s := m.newScript(code, options)
+		s := m.newScript(code, options, this)
 		report := m.cacheOptions(options, s.source.Text)
 		m.compiled(s, nil)
 		report(js.Attach(this, s))
@@ -126,7 +131,8 @@ func (m *module) compileFunction(c js.Call) js.Value {
 	if c.Argument(1) != js.Undefined {
 		params = m.CheckStrings(c.Argument(1), "params")
 	}
-	source, report := m.sourceOf(code, options, ""), m.cacheOptions(options, code)
+	var function *js.Object
+	source, report := m.sourceOf(code, options, "", func() js.Value { return function }), m.cacheOptions(options, code)
 	if given := js.Get(options, "parsingContext"); given != js.Undefined {
 		if !js.IsObject(given) || m.findContext(given) == nil {
 			panic(m.InvalidArgType("options.parsingContext", given, "Context"))
@@ -138,7 +144,6 @@ func (m *module) compileFunction(c js.Call) js.Value {
 			source.Scopes = append(source.Scopes, m.CheckObject(scope, fmt.Sprintf("options.contextExtensions[%d]", i)))
 		}
 	}
-	var function *js.Object
 	m.compiling(func() { function = m.CompileFunction(source, params...) })
 	report(function)
 	return function

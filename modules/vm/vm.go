@@ -18,6 +18,7 @@ type module struct {
 	*runtime.Runtime
 	script                        *js.Object // the class
 	mainLoader, dontContextualise *js.Symbol
+	unnamed                       int // modules so far that were given no identifier
 }
 
 // Exports returns the exports of node:vm.
@@ -40,12 +41,15 @@ func Exports(rt *runtime.Runtime) js.Value {
 	js.Put(constants, "USE_MAIN_CONTEXT_DEFAULT_LOADER", m.mainLoader)
 	js.Put(constants, "DONT_CONTEXTIFY", m.dontContextualise)
 	exports.Value("constants", rt.Freeze(constants))
+	if rt.Flags.Has("experimental-vm-modules") {
+		m.defineModules(exports)
+	}
 	return exports.Object
 }
 
 func (m *module) runOnce(code js.Value, in *context, given js.Value) js.Value {
 	options := m.optionsOf(given)
-	s := m.newScript(code, options)
+	s := m.newScript(code, options, js.Undefined)
 	return m.run(s, in, m.limitsOf(options))
 }
 
@@ -75,14 +79,18 @@ func (m *module) limitsOf(options *js.Object) (l limits) {
 
 func (m *module) run(s *script, in *context, l limits) (result js.Value) {
 	compiled := m.compiled(s, in)
-	body := func() {
+	m.runIn(in, l, func() {
 		if ex := m.Try(func() { result = m.Realm.Run(compiled) }); ex != nil {
 			if l.display {
 				m.showSite(ex)
 			}
 			panic(ex)
 		}
-	}
+	})
+	return result
+}
+
+func (m *module) runIn(in *context, l limits, body func()) {
 	if inner := body; in != nil && in.ownJobs {
 		body = func() { m.WithOwnJobs(inner) }
 	}
@@ -91,7 +99,6 @@ func (m *module) run(s *script, in *context, l limits) (result js.Value) {
 	} else {
 		m.within(l, body)
 	}
-	return result
 }
 
 func (m *module) within(l limits, body func()) {

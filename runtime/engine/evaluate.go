@@ -59,6 +59,14 @@ func (m *Module) Evaluate() *Object {
 // Evaluating reports whether the module is part of an evaluation that is on the stack now.
 func (m *Module) Evaluating() bool { return m.status == evaluating }
 
+// Status returns how far the module has come, in the words of node:vm, and what it threw, if anything.
+func (m *Module) Status() (name string, failure Value) {
+	if m.failure != nil {
+		return "errored", m.failure
+	}
+	return [...]string{"unlinked", "linked", "evaluating", "evaluated", "evaluated"}[m.status], nil
+}
+
 // A Dependency is a module, with the specifier that it was imported by.
 type Dependency struct {
 	Specifier string

@@ -60,6 +60,7 @@ var Table = []Option{
 	{Name: "no-require-module"},
 	{Name: "no-experimental-detect-module"},
 	{Name: "experimental-test-module-mocks"},
+	{Name: "experimental-vm-modules"},
 	{Name: "abort-on-uncaught-exception"},
 	{Name: "openssl-legacy-provider"},
 	{Name: "preserve-symlinks"},
