@@ -26,5 +26,8 @@ func readCommandLine(env *runtime.Env, args []string) (*options.CommandLine, err
 			return nil, fmt.Errorf("%s: not found", path)
 		}
 	}
+	if env.Get("TZ") != os.Getenv("TZ") {
+		process.SetZone(env)
+	}
 	return options.Parse(env.Get("NODE_OPTIONS"), args) // a file may have set it
 }

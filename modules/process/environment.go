@@ -49,10 +49,14 @@ func (v variables) Keys() []string {
 
 // followZone makes dates follow a change to TZ, which is one setting for the whole process.
 func (v variables) followZone(name string) {
-	if name != "TZ" || !v.rt.OwnsProcess {
-		return
+	if name == "TZ" && v.rt.OwnsProcess {
+		SetZone(v.rt.Env)
 	}
-	zone, err := time.LoadLocation(strings.TrimPrefix(v.rt.Env.Get("TZ"), ":"))
+}
+
+// SetZone gives the process the time zone that TZ names.
+func SetZone(env *runtime.Env) {
+	zone, err := time.LoadLocation(strings.TrimPrefix(env.Get("TZ"), ":"))
 	if err != nil {
 		zone = time.UTC
 	}

@@ -145,7 +145,7 @@ func (m *Module) defineIdentity() {
 	fixed.Lazy("config", func() js.Value {
 		variables := m.record(field{"host_arch", js.Str(Arch())}, field{"target_arch", js.Str(Arch())}, field{"asan", js.Int(0)},
 			field{"node_shared", js.False}, field{"node_use_openssl", js.True}, field{"v8_enable_inspector", js.Int(0)},
-			field{"v8_enable_i18n_support", js.Int(1)}, field{"node_use_amaro", js.True})
+			field{"v8_enable_i18n_support", js.Int(1)}, field{"node_use_amaro", js.True}, field{"node_module_version", js.Int(137)})
 		defaults := m.record(field{"default_configuration", js.Str("Release")})
 		return rt.Freeze(m.record(field{"target_defaults", rt.Freeze(defaults)}, field{"variables", rt.Freeze(variables)}))
 	})

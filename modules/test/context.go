@@ -123,7 +123,7 @@ func (t *test) newAssert() *js.Object {
 	add("fileSnapshot", t.snapshots.checkFile)
 	for _, source := range []*js.Object{rt.Require("assert"), t.assertions} {
 		for _, key := range js.Keys(source, false) {
-			if name := key.String(); source == t.assertions || !slices.Contains([]string{"AssertionError", "Assert", "strict"}, name) {
+			if name := key.String(); source == t.assertions || !slices.Contains([]string{"AssertionError", "Assert", "CallTracker", "strict"}, name) {
 				add(name, func(c js.Call) js.Value { return rt.Call(js.Get(source, name), c.This, c.Arguments...) })
 			}
 		}

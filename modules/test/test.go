@@ -123,7 +123,7 @@ func (t *test) define(kind, flag string, c js.Call) js.Value {
 func (t *test) configure(options *js.Object, flag string) {
 	rt := t.rt
 	mark := func(name string) js.Value {
-		if given := js.Get(options, name); js.IsString(given) && given.ToBoolean() {
+		if given := js.Get(options, name); js.IsString(given) && (given.ToBoolean() || name == "todo") {
 			return given
 		} else if given.ToBoolean() || flag == name {
 			return js.True

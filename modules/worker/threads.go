@@ -95,7 +95,12 @@ func Exports(rt *runtime.Runtime) js.Value {
 	for _, name := range []string{"MessagePort", "MessageChannel", "BroadcastChannel"} {
 		exports.Lazy(name, func() js.Value { return js.Get(rt.Require("internal/messaging"), name) })
 	}
-	exports.Method("markAsUncloneable", 1, func(c js.Call) js.Value { return mark(c.Argument(0), runtime.Uncloneable(true)) })
+	exports.Method("markAsUncloneable", 1, func(c js.Call) js.Value {
+		if js.BrandOf(c.Argument(0)) != js.BrandObject { // V8 asks only of objects that it has no way of its own to write
+			return js.Undefined
+		}
+		return mark(c.Argument(0), runtime.Uncloneable(true))
+	})
 	exports.Method("markAsUntransferable", 1, func(c js.Call) js.Value { return mark(c.Argument(0), bind.Untransferable(true)) })
 	exports.Method("isMarkedAsUntransferable", 1, func(c js.Call) js.Value { return js.Bool(bool(js.State[bind.Untransferable](c.Argument(0)))) })
 	exports.Method("moveMessagePortToContext", 2, func(js.Call) js.Value { panic(rt.Unsupported("worker_threads.moveMessagePortToContext")) })

@@ -54,25 +54,25 @@ func (l *Loader) chain(name string, hooks []*js.Object, subject string, context 
 // RunAsyncHook calls the "resolve" or "load" hook of a module that module.register named, and returns
 // a promise of its result. The hook may be nil.
 func (l *Loader) RunAsyncHook(url, name string, hook *js.Object, subject string, context *js.Object) *js.Object {
-	own := l.resolveStep("import", l.find)
+	own, nextName, argument := l.resolveStep("import", l.find), "nextResolve", "specifier"
 	if name == "load" {
-		own = l.loadStep("import", l.readForHook)
+		own, nextName, argument = l.loadStep("import", l.readForHook), "nextLoad", "url"
 	}
 	if hook == nil {
 		return l.Resolved(own(subject, context))
 	}
 	passedOn := false
-	next := l.NewFunction("nextStep", 2, func(c js.Call) js.Value {
+	next := l.NewFunction(nextName, 2, func(c js.Call) js.Value {
 		passedOn = true
 		return l.Async(func(d *js.Deferred) {
-			l.Call(l.Intrinsic("Object.assign"), js.Undefined, context, c.Argument(1))
-			d.Resolve(own(js.ToString(c.Argument(0)), context))
+			js.Assign(context, l.CheckOptions(c.Argument(1), "context"))
+			d.Resolve(own(l.CheckString(c.Argument(0), argument), context))
 		})
 	})
 	return l.Then(l.Call(hook, js.Undefined, js.Str(subject), context, next), func(result js.Value) js.Value {
 		if !js.IsObject(result) {
-			panic(l.TypeError("ERR_INVALID_RETURN_VALUE", `Expected an object to be returned from the "%s '%s' hook's next%s%s()" function but got %s.`,
-				url, name, strings.ToUpper(name[:1]), name[1:], l.Describe(result)))
+			panic(l.TypeError("ERR_INVALID_RETURN_VALUE", `Expected an object to be returned from the "%s '%s' hook's %s()" function but got %s.`,
+				url, name, nextName, l.Describe(result)))
 		}
 		if !passedOn && !js.Get(js.AsObject(result), "shortCircuit").ToBoolean() {
 			panic(l.Error("ERR_LOADER_CHAIN_INCOMPLETE", `"%s '%s'" did not call the next hook in its chain and did not explicitly signal a short circuit. `+
@@ -179,6 +179,9 @@ func (l *Loader) resolveThroughHooks(system string, request js.Request, parentUR
 	if !js.IsString(js.Get(result, "url")) {
 		panic(l.badResult("resolve", "a URL string", "url", result))
 	}
+	if given := js.Get(result, "format"); !js.IsNullish(given) && !js.IsString(given) {
+		panic(l.badResult("resolve", "a string", "format", result))
+	}
 	return location{textIn(result, "url"), format(textIn(result, "format")), attributesIn(result, request.Attributes)}
 }
 
@@ -214,6 +217,9 @@ func (l *Loader) loadThroughHooks(system string, at location, own func(location)
 	context := l.hookContext(system, at.attributes)
 	js.Put(context, "format", optional(at.format))
 	result := l.chain("load", l.hooks.load, at.url, context, l.loadStep(system, own))
+	if given := js.Get(result, "format"); !js.IsNullish(given) && !js.IsString(given) {
+		panic(l.badResult("load", "a string", "format", result))
+	}
 	c, source := content{format: format(textIn(result, "format"))}, js.Get(result, "source")
 	if data, isBytes := js.Bytes(source); isBytes {
 		c.text = new(string(data))

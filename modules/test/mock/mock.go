@@ -48,6 +48,7 @@ type double struct {
 	once    map[int]js.Value // by the number of the use
 	uses    []js.Value
 	restore func()
+	changed func(js.Value) // may be nil
 }
 
 func (d *double) next() js.Value {
@@ -98,7 +99,9 @@ func (m *Module) defineDouble(name, uses, count, reset, position string, check f
 	methods.Method(count, 0, func(d *double, _ js.Call) js.Value { return js.Int(len(d.uses)) })
 	methods.Void("mockImplementation", 1, func(d *double, c js.Call) {
 		check(c.Argument(0))
-		d.current = c.Argument(0)
+		if d.current = c.Argument(0); d.changed != nil {
+			d.changed(d.current)
+		}
 	})
 	methods.Void("mockImplementationOnce", 2, func(d *double, c js.Call) {
 		check(c.Argument(0))
@@ -181,7 +184,7 @@ func (m *Module) find(c js.Call, objectName, keyName string) (o *js.Object, key 
 			return o, key, found, func() { js.DefineProperty(o, key, found) }
 		} else if ok {
 			found.Attributes |= js.Configurable
-			return o, key, found, func() { js.Delete(o, key) }
+			return o, key, found, func() { js.DefineProperty(o, key, found) } // as on Node, it stays an own property
 		}
 	}
 	return o, key, p, nil
@@ -235,6 +238,7 @@ func (t *Tracker) mockProperty(c js.Call) js.Value {
 		d.uses = append(d.uses, rt.Build(nil, accessShape, js.Str(kind), value, rt.NewError("Error", "")))
 		return value
 	}
+	d.changed = func(value js.Value) { access("set", value) }
 	js.DefineProperty(o, key, js.Property{
 		Attributes: p.Attributes &^ js.Writable,
 		Getter:     rt.NewFunction("get", 0, func(js.Call) js.Value { return access("get", d.next()) }),
