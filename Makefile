@@ -46,12 +46,12 @@ oracle:
 compat:
 	go test ./cmd/gonode -count=1 -run TestCompatibility -record $(if $(filter command line,$(origin NODE)),-node '$(NODE)')
 
-# Runs each fuzz target for FUZZTIME.
+# Runs each fuzz target for FUZZTIME. With -j it runs several at once.
 fuzz:
-	@git grep -E -o '^func Fuzz\w*$(ONLY)\w*' -- '*_test.go' | while IFS=': ' read -r file _ target; do \
-		echo "$$target in $$(dirname $$file)"; \
-		go test "./$$(dirname $$file)" -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) </dev/null || exit; \
-	done
+	@git grep -E -o '^func Fuzz\w*$(ONLY)\w*' -- '*_test.go' | sed 's|^|fuzz/|; s|[^/]*:func ||' | xargs -r $(MAKE) --no-print-directory
+
+fuzz/%:
+	go test ./$(*D) -run '^$$' -fuzz '^$(*F)$$' -fuzztime $(FUZZTIME)
 
 # Gives every export of every module many more hostile calls than "make test" does.
 sweep:
