@@ -26,11 +26,11 @@ type timerList struct {
 	duration int64
 	expiry   int64
 	id       uint64
-	index    int // in the heap
+	index    int // in the heap, or -1
 }
 
 type timers struct {
-	byDuration map[int64]*timerList
+	byDuration map[int64]*timerList // may hold some that have left the heap, for their next use
 	heap       timerHeap
 	lastID     uint64
 	referenced int
@@ -109,17 +109,25 @@ func (ts *timers) listFor(duration, start int64) *timerList {
 		if ts.byDuration == nil {
 			ts.byDuration = map[int64]*timerList{}
 		}
-		ts.lastID++
-		tl = &timerList{owner: ts, duration: duration, expiry: start + duration, id: ts.lastID}
+		tl = &timerList{owner: ts, duration: duration, index: -1}
 		ts.byDuration[duration] = tl
+	}
+	if tl.index < 0 {
+		ts.lastID++
+		tl.expiry, tl.id = start+duration, ts.lastID
 		heap.Push(&ts.heap, tl)
 	}
 	return tl
 }
 
+// mostIdleLists is how many empty lists are kept. A timeout that is always cleared empties its own each time.
+const mostIdleLists = 32
+
 func (ts *timers) drop(tl *timerList) {
-	delete(ts.byDuration, tl.duration)
 	heap.Remove(&ts.heap, tl.index)
+	if tl.index = -1; len(ts.byDuration) > len(ts.heap)+mostIdleLists {
+		delete(ts.byDuration, tl.duration)
+	}
 }
 
 func (ts *timers) each(yield func(*Timer) bool) bool {

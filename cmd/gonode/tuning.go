@@ -39,6 +39,7 @@ func tuneCollector(mebibytes string) {
 		})
 	}
 	if os.Getenv("GOGC") == "" {
+		useHugePages()
 		setGarbageFloor(0)
 		runtime.AfterEachCollection(setGarbageFloor)
 	}

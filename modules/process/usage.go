@@ -100,16 +100,12 @@ func (m *Module) cpuUsage(c js.Call) js.Value {
 	return m.record(used[:]...)
 }
 
-// Heap returns the bytes of the process's heap that are in use, and that it holds from the system.
+// Heap returns the bytes of the process's heap that are in use, and those of the pages that they are in.
 func Heap() (used, total uint64) {
-	samples := []metrics.Sample{
-		{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/unused:bytes"}, {Name: "/memory/classes/heap/free:bytes"},
-	}
+	samples := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/unused:bytes"}}
 	metrics.Read(samples)
-	for _, sample := range samples {
-		total += sample.Value.Uint64()
-	}
-	return samples[0].Value.Uint64(), total
+	used = samples[0].Value.Uint64()
+	return used, used + samples[1].Value.Uint64()
 }
 
 func peakResident(u unix.Rusage) int64 {

@@ -25,8 +25,8 @@ func (m *Module) setImmediate(c js.Call) js.Value {
 }
 
 func (m *Module) queue(callback js.Value, args []js.Value) *immediate {
-	i := &immediate{rt: m.rt, callback: callback, args: args, cause: m.rt.Capture()}
-	i.object = js.Attach(m.immediate.New(), i)
+	object, i := js.CreateWith[immediate](m.rt.JS(), m.immediate.Prototype)
+	i.object, i.rt, i.callback, i.args, i.cause = object, m.rt, callback, args, m.rt.Capture()
 	i.Start(m.rt.Loop, i)
 	return i
 }

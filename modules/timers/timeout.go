@@ -48,8 +48,8 @@ func (m *Module) setTimer(c js.Call, repeat bool) js.Value {
 }
 
 func (m *Module) start(callback, delay js.Value, args []js.Value, repeat bool) *Timeout {
-	t := &Timeout{module: m, callback: callback, args: args, cause: m.rt.Capture(), delay: m.clamp(delay), repeat: repeat}
-	t.Object = js.Attach(m.timeout.New(), t)
+	object, t := js.CreateWith[Timeout](m.rt.JS(), m.timeout.Prototype)
+	t.Object, t.module, t.callback, t.args, t.cause, t.delay, t.repeat = object, m, callback, args, m.rt.Capture(), m.clamp(delay), repeat
 	t.Refresh()
 	return t
 }
