@@ -90,8 +90,8 @@ func (m *Module) resolveExport(key string, asked map[exportQuery]bool) (b *bindi
 	if key == "default" {
 		return nil, false
 	}
-	for _, request := range m.Stars {
-		found, ambiguous := m.dependencies[request].resolveExport(key, asked)
+	for _, from := range m.starsWith(key) {
+		found, ambiguous := from.resolveExport(key, asked)
 		if ambiguous || found != nil && b != nil && found.cell != b.cell {
 			return nil, true
 		}
@@ -100,6 +100,21 @@ func (m *Module) resolveExport(key string, asked map[exportQuery]bool) (b *bindi
 		}
 	}
 	return b, false
+}
+
+// starsWith returns those modules of "export * from" that may have a name. An index file has thousands.
+func (m *Module) starsWith(key string) []*Module {
+	if m.stars == nil && len(m.Stars) > 0 {
+		m.stars = map[string][]*Module{}
+		for _, request := range m.Stars {
+			names := map[string]bool{}
+			m.dependencies[request].addExportNames(names, map[*Module]bool{})
+			for name := range names {
+				m.stars[name] = append(m.stars[name], m.dependencies[request])
+			}
+		}
+	}
+	return m.stars[key]
 }
 
 func (m *Module) addExportNames(names map[string]bool, seen map[*Module]bool) {

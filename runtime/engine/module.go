@@ -27,6 +27,7 @@ type Module struct {
 	exports     map[string]*binding
 	exportSlots []int // where in the module's stash each of Exports is
 	reexports   map[string]syntax.Import
+	stars       map[string][]*Module
 
 	meta, namespace, resources *Object
 	namespaceBinding           *binding
