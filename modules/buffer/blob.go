@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,6 +23,43 @@ type Blob struct {
 	Read func(start, end int) (data []byte, ok bool)
 	// Origin is set for the Blobs of fs.openAsBlob, which cannot leave their runtime.
 	Origin *runtime.Runtime
+
+	// parts, if the Blob is made of others, has each with the offset at which it ends.
+	parts []part
+}
+
+type part struct {
+	*Blob
+	end int
+}
+
+// joined returns a Blob that shares the bytes of others, so that a file among them stays on the disk.
+func joined(blobs []*Blob, mediaType string) *Blob {
+	b := &Blob{Type: mediaType}
+	for _, inner := range blobs {
+		b.Size += inner.Size
+		b.parts = append(b.parts, part{inner, b.Size})
+	}
+	if b.Read = blobs[0].Read; len(blobs) > 1 {
+		b.Read = func(start, end int) ([]byte, bool) { return b.gather(make([]byte, 0, end-start), start, end) }
+	}
+	return b
+}
+
+func (b *Blob) gather(data []byte, start, end int) (_ []byte, ok bool) {
+	if b.parts == nil {
+		own, ok := b.Read(start, end)
+		return append(data, own...), ok
+	}
+	at, _ := slices.BinarySearchFunc(b.parts, start, func(p part, start int) int { return p.end - start })
+	for ok = true; ok && start < end; at++ {
+		p := b.parts[at]
+		if offset := p.end - p.Size; p.end > start {
+			data, ok = p.gather(data, start-offset, min(end, p.end)-offset)
+			start = p.end
+		}
+	}
+	return data, ok
 }
 
 // BlobOf returns the state of a Blob that takes over data.
@@ -59,6 +97,9 @@ func (m *Blobs) NewFile(b *Blob, f *File) *js.Object {
 func (m *Blobs) Bytes(b *Blob) []byte { return m.read(b, 0, b.Size) }
 
 func (m *Blobs) read(b *Blob, start, end int) []byte {
+	if !js.CanAllocate(end - start) {
+		m.rt.Throwf("RangeError", "Array buffer allocation failed")
+	}
 	data, ok := b.Read(start, end)
 	if !ok {
 		panic(m.rt.DOMException("The blob could not be read", "NotReadableError"))
@@ -113,18 +154,16 @@ func (m *Blobs) join(sources, given js.Value) *Blob {
 	if !js.IsFunction(js.Get(js.AsObject(sources), js.SymIterator)) {
 		panic(rt.InvalidArgType("sources", sources, "a sequence"))
 	}
-	var parts [][]byte
+	var parts []*Blob
 	var texts []int
-	readable := true
 	for source := range rt.Iterate(sources) {
-		data, ok := js.Bytes(source)
-		if b := js.State[*Blob](source); b != nil {
-			data, ok = b.Read(0, b.Size)
-			readable = readable && ok
-		} else if !ok {
-			data, texts = bind.UTF8.Bytes(js.ToJSString(source)), append(texts, len(parts))
+		b := js.State[*Blob](source)
+		if data, ok := js.Bytes(source); ok {
+			b = BlobOf(bytes.Clone(data), "")
+		} else if b == nil {
+			b, texts = BlobOf(bind.UTF8.Bytes(js.ToJSString(source)), ""), append(texts, len(parts))
 		}
-		parts = append(parts, data)
+		parts = append(parts, b)
 	}
 	options := js.AsObject(given)
 	if options == nil && !js.IsNullish(given) || js.IsArray(given) {
@@ -134,14 +173,17 @@ func (m *Blobs) join(sources, given js.Value) *Blob {
 	case "transparent":
 	case "native":
 		for _, i := range texts {
-			parts[i] = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(parts[i])))
+			parts[i] = BlobOf([]byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(m.Bytes(parts[i])))), "")
 		}
 	default:
 		panic(rt.InvalidArgValue("options.endings", js.Str(endings), "is invalid"))
 	}
-	b := BlobOf(bytes.Join(parts, nil), mediaType(js.Get(options, "type")))
-	if !readable {
-		b.Read = func(int, int) ([]byte, bool) { return nil, false }
+	if len(parts) == 0 {
+		parts = append(parts, BlobOf(nil, ""))
+	}
+	b := joined(parts, mediaType(js.Get(options, "type")))
+	if b.Size > js.MaxSafeInteger || slices.ContainsFunc(b.parts, func(p part) bool { return p.end < 0 }) {
+		panic(rt.RangeError("ERR_BUFFER_TOO_LARGE", "Cannot create a Buffer larger than %d bytes", js.MaxSafeInteger))
 	}
 	return b
 }
