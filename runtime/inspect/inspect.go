@@ -83,8 +83,8 @@ type printer struct {
 
 // progress is how far a printer has come.
 type progress struct {
-	path      []*js.Object // the objects being shown, outermost first
-	circular  []*js.Object // those met inside themselves: one more than the index is the reference
+	path      []*js.Object       // the objects being shown, outermost first
+	circular  map[*js.Object]int // those met inside themselves, with their references
 	indent    int
 	lastLevel int // of the object most lately opened
 	nesting   int
@@ -164,10 +164,13 @@ func (p *printer) reference(shown *js.Object, level int) string {
 		}
 	}
 	if slices.Contains(p.path, o) {
-		if !slices.Contains(p.circular, o) {
-			p.circular = append(p.circular, o)
+		if p.circular == nil {
+			p.circular = map[*js.Object]int{}
 		}
-		return p.style("[Circular *"+strconv.Itoa(slices.Index(p.circular, o)+1)+"]", "special")
+		if p.circular[o] == 0 {
+			p.circular[o] = len(p.circular) + 1
+		}
+		return p.style("[Circular *"+strconv.Itoa(p.circular[o])+"]", "special")
 	}
 	s := p.identify(o, level)
 	text := p.object(s, level)
@@ -230,8 +233,8 @@ func (p *printer) object(s *subject, level int) string {
 	b.entries = append(b.entries, inherited...)
 	p.path = p.path[:len(p.path)-1]
 
-	if i := slices.Index(p.circular, o); i >= 0 {
-		if ref := p.style("<ref *"+strconv.Itoa(i+1)+">", "special"); p.Compact == CompactAlways {
+	if number := p.circular[o]; number > 0 {
+		if ref := p.style("<ref *"+strconv.Itoa(number)+">", "special"); p.Compact == CompactAlways {
 			b.open = ref + " " + b.open
 		} else {
 			b.base = strings.TrimSuffix(ref+" "+b.base, " ")

@@ -16,7 +16,8 @@ type clock struct {
 	rt      *runtime.Runtime
 	enabled bool
 	now     float64
-	queue   []*timer // in the order that they fire
+	queue   []*timer       // in the order that they fire
+	queued  map[int]*timer // by id
 	lastID  int
 	undo    []func()
 }
@@ -64,6 +65,7 @@ func (k *clock) reset() {
 func (k *clock) advanceTo(end float64) {
 	for len(k.queue) > 0 && k.queue[0].due <= end {
 		t := k.queue[0]
+		delete(k.queued, t.id)
 		if k.queue, k.now = k.queue[1:], max(k.now, t.due); t.repeats {
 			k.schedule(t)
 		}
@@ -73,13 +75,24 @@ func (k *clock) advanceTo(end float64) {
 }
 
 func (k *clock) schedule(t *timer) {
-	t.due = k.now + t.delay
+	if k.queued == nil {
+		k.queued = map[int]*timer{}
+	}
+	t.due, k.queued[t.id] = k.now+t.delay, t
+	k.queue = slices.Insert(k.queue, k.place(t), t)
+}
+
+func (k *clock) place(t *timer) int {
 	at, _ := slices.BinarySearchFunc(k.queue, t, func(a, b *timer) int { return cmp.Or(cmp.Compare(a.due, b.due), a.id-b.id) })
-	k.queue = slices.Insert(k.queue, at, t)
+	return at
 }
 
 func (k *clock) cancel(id int) {
-	k.queue = slices.DeleteFunc(k.queue, func(t *timer) bool { return t.id == id })
+	if t := k.queued[id]; t != nil {
+		at := k.place(t)
+		k.queue = slices.Delete(k.queue, at, at+1)
+		delete(k.queued, id)
+	}
 }
 
 // start queues a "Timeout", an "Interval" or an "Immediate", which goes ahead of the timers that are due now.
