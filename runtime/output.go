@@ -25,6 +25,18 @@ type Output struct {
 	mayFill bool
 }
 
+// A PacedWriter takes whatever it is given at once, but would have a stream wait when it is behind.
+type PacedWriter interface {
+	// Behind reports whether it is. If so it later calls caughtUp, from any goroutine.
+	Behind(caughtUp func()) bool
+}
+
+// Behind is PacedWriter's, for any writer.
+func (o *Output) Behind(caughtUp func()) bool {
+	paced, ok := o.writer.(PacedWriter)
+	return ok && paced.Behind(caughtUp)
+}
+
 // pipeRoom is less than what a pipe or a socket takes before it blocks.
 const pipeRoom = 16 << 10
 

@@ -7,6 +7,7 @@ package stdio
 import (
 	"time"
 
+	"github.com/gonode/gonode/loop"
 	"github.com/gonode/gonode/modules/events"
 	"github.com/gonode/gonode/modules/net"
 	"github.com/gonode/gonode/modules/stream"
@@ -104,18 +105,34 @@ func flush(socket *net.Socket) {
 	socket.Handle.Drain(patience)
 }
 
-// newWriter returns a stream whose writes are over when they return.
+// newWriter returns a stream whose writes are over when they return, unless a worker's parent is behind.
 func newWriter(rt *runtime.Runtime, output *runtime.Output) *stream.Stream {
 	streams := stream.Load(rt)
 	class := rt.NewClass(bind.ClassSpec{Name: "SyncWriteStream", Style: bind.FunctionStyle, Extends: streams.Writable.Constructor})
+	var waiting loop.Request
+	var resume stream.Done
+	caughtUp := func() {
+		rt.Later("stdio drain", func() {
+			waiting.End()
+			resume(nil)
+		})
+	}
 	streams.Implement(class.Props, stream.Hooks{Write: func(_ *stream.Stream, chunk stream.Chunk, done stream.Done) {
 		if _, err := output.Write(bytesOf(chunk)); err != nil {
 			done(rt.SystemError(err, "write"))
+		} else if output.Behind(caughtUp) {
+			waiting.Begin(rt.Loop, "WriteWrap")
+			resume = done
 		} else {
 			done(nil)
 		}
 	}})
 	s := streams.InitWritable(class.New(), nil)
+	rt.OnClose(func() {
+		for _, chunk := range s.W.Queued() {
+			output.WriteNow(bytesOf(chunk))
+		}
+	})
 	s.W.DecodeStrings = false
 	js.Put(s.Object, "readable", js.False)
 	return s

@@ -7,6 +7,7 @@ import (
 	"io"
 	"sync"
 
+	"github.com/gonode/gonode/modules/events"
 	"github.com/gonode/gonode/runtime"
 	js "github.com/gonode/gonode/runtime/engine"
 )
@@ -20,13 +21,42 @@ type output struct {
 	// stream is worker.stdout or worker.stderr, once a script has touched it.
 	stream *js.Object
 	ended  bool
+	// full says that the stream wants no more, and wanted, if set, is called once it does.
+	full   bool
+	wanted func()
+
+	// ahead, the worker's own, is what it has written since it last waited.
+	ahead int
 }
+
+// mostAhead is how much a worker's stream writes before it waits for the parent.
+const mostAhead = 1 << 20
 
 // Write is the worker's side.
 func (o *output) Write(text []byte) (int, error) {
 	text = bytes.Clone(text)
+	o.ahead += len(text)
 	o.worker.tell(o.name, func() { o.print(text) })
 	return len(text), nil
+}
+
+// Behind implements runtime.PacedWriter.
+func (o *output) Behind(caughtUp func()) bool {
+	if o.ahead < mostAhead {
+		return false
+	}
+	o.ahead = 0
+	o.worker.tell(o.name, func() {
+		switch rt := o.worker.rt; {
+		case o.echo != nil && o.echo.Stream != nil:
+			rt.Invoke(o.echo.Stream, "write", js.Str(""), events.Of(rt).Listener(func(js.Call) { caughtUp() }))
+		case o.echo == nil && o.full:
+			o.wanted = caughtUp
+		default:
+			caughtUp()
+		}
+	})
+	return true
 }
 
 func (o *output) print(text []byte) {
@@ -35,14 +65,19 @@ func (o *output) print(text []byte) {
 		rt.Invoke(js.AsObject(js.Get(rt.Require("process"), o.name)), "write", rt.NewBuffer(text))
 	}
 	if o.stream != nil || o.echo == nil {
-		rt.Invoke(o.readable(), "push", rt.NewBuffer(text))
+		o.full = !rt.Invoke(o.readable(), "push", rt.NewBuffer(text)).ToBoolean()
 	}
 }
 
 func (o *output) readable() *js.Object {
 	if rt := o.worker.rt; o.stream == nil {
-		nothing := rt.NewFunction("read", 0, func(js.Call) js.Value { return js.Undefined })
-		o.stream = rt.Construct(js.Get(rt.Require("stream"), "Readable"), rt.Record(js.NewShape("read"), nothing))
+		read := events.Of(rt).Listener(func(js.Call) {
+			if wanted := o.wanted; wanted != nil {
+				wanted()
+			}
+			o.full, o.wanted = false, nil
+		})
+		o.stream = rt.Construct(js.Get(rt.Require("stream"), "Readable"), rt.Record(js.NewShape("read"), read))
 		if o.echo != nil {
 			rt.Invoke(o.stream, "resume") // nobody has to read it
 		}
