@@ -27,7 +27,7 @@ func (r *Realm) mendArrays() {
 		}
 		return pop(c)
 	})
-	for _, method := range [...]string{"copyWithin", "fill", "includes", "indexOf", "lastIndexOf", "map", "reverse", "slice", "concat"} {
+	for _, method := range [...]string{"copyWithin", "fill", "includes", "indexOf", "lastIndexOf", "reverse"} {
 		override(proto, method, func(c Call, original Func) Value {
 			if a := denseArray(c.This); a != nil && a.length > 8 {
 				filled(a.val) // goja has quicker ways with an array that it knows for its own
@@ -56,10 +56,7 @@ func (r *Realm) mendArrays() {
 			return original(c)
 		})
 	}
-	override(r.Intrinsic("Array"), "from", func(c Call, from Func) Value {
-		r.checkListLength(c.Argument(0))
-		return from(c)
-	})
+	r.mendArrayMakers(proto)
 	DefineMethod(r, r.Intrinsic("Array"), "fromAsync", 1, r.fromAsync)
 }
 
@@ -116,16 +113,13 @@ func (r *Realm) inheritsNoElements(a *arrayObject) bool {
 
 // splice leaves room when it grows an array, as push does, and moves the shorter end when it shrinks one.
 func (r *Realm) splice(c Call, otherwise Func) Value {
-	a := denseArray(c.This)
+	a := r.stockArray(c.This)
 	if a == nil || len(c.Arguments) < 2 || !IsNumber(c.Arguments[0]) || !IsNumber(c.Arguments[1]) || !r.inheritsNoElements(a) {
-		return otherwise(c)
-	}
-	if class := r.Intrinsic("Array"); dataProperty(a.val, "constructor") != class || Get(class, SymSpecies) != class || denseArray(a.val) != a {
 		return otherwise(c)
 	}
 	start, items := RelativeIndex(c.Arguments[0], len(a.values)), c.Arguments[2:]
 	end := start + min(ToLength(c.Arguments[1]), len(a.values)-start)
-	removed := r.NewArray(slices.Clone(a.values[start:end])...)
+	removed := r.ArrayOf(a.values[start:end]...)
 	if gap := end - start; len(items) == 0 && start < len(a.values)/4 {
 		copy(a.values[gap:], a.values[:start])
 		clear(a.values[:gap])

@@ -47,6 +47,8 @@ func BrandOf(v Value) Brand {
 	i := implOf(o)
 	if i.tab = i.tab.gojas(); i.tab == tabs.array {
 		return BrandArray
+	} else if i.tab == &tables.arguments.itab {
+		return BrandArguments
 	} else if i.tab == tabs.object {
 		switch (*baseObject)(i.data).class {
 		case "Arguments":

@@ -30,6 +30,10 @@ func (r *Realm) installBuiltins() {
 	r.mendGlobal("Math", r.mendMath)
 	r.mendGlobal("Promise", r.mendPromise)
 	r.mendGlobal("Map", r.mendMap)
+	r.mendGlobal("WeakMap", r.mendWeak)
+	r.mendGlobal("WeakSet", r.mendWeak)
+	r.mendFunctions(r.functionPrototype)
+	r.mendObject(r.Intrinsic("Object"))
 	r.guardCalls()
 }
 
@@ -132,6 +136,7 @@ func (r *Realm) mendStrings() {
 		r.checkStringLength(joined.Length())
 		return joined
 	})
+	override(proto, "split", r.split)
 	override(proto, "repeat", func(c Call, repeat Func) Value {
 		s := r.thisString(c, "repeat")
 		count := ToInteger(c.Argument(0))

@@ -36,6 +36,14 @@ func (r *Realm) resume(co *coroutine, how resumption, v Value) (why suspension, 
 		co.returning = v
 	}
 	thrown = r.Try(func() {
+		if how == byNext { // which needs no object for its result
+			var more bool
+			if result, more = nextOfGenerator(implOf(co.generator).data, v); more {
+				why = co.stopped
+			}
+			result = Or(result, Undefined)
+			return
+		}
 		record := AsObject(r.generatorMethods[how](Call{This: co.generator, Arguments: []Value{v}}))
 		if result = Get(record, "value"); Get(record, "done") == False {
 			why = co.stopped

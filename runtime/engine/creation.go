@@ -23,6 +23,8 @@ func (r *Realm) creation(code []instruction, op opcode) instruction {
 		return &objectLiteral{first, r.literalSize(code)}
 	case opSpreadObject:
 		return &objectSpread{first.standIn}
+	case opMappedArguments, opUnmappedArguments:
+		return &argumentsCreation{first, op == opMappedArguments}
 	case opNew:
 		return &construction{first}
 	case opSuperCall:

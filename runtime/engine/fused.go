@@ -68,6 +68,9 @@ func (f *fused) miss(m *machine) {
 }
 
 func (f *fuser) pusher(start, end int) instruction {
+	if op, in := f.at(start); end == start+1 && (op == opMember || op == opMethod) {
+		return &memberRead{standIn{in}, f.siteFor(*operand[name](in)), op == opMethod}
+	}
 	h, then := f.header(start, end-1, end), instruction(nil)
 	if op, in := f.at(h.next); op == opCall {
 		then = in
@@ -76,6 +79,30 @@ func (f *fuser) pusher(start, end int) instruction {
 		return &pushOne{h, h.values[0], then}
 	}
 	return &pushSeveral{h, then}
+}
+
+// A memberRead stands alone, and so can also call a getter.
+type memberRead struct {
+	standIn
+	site   site
+	method bool // the holder stays on the stack, as the receiver of a call
+}
+
+func (e *memberRead) unfused() instruction { return e.replaced }
+
+func (e *memberRead) exec(m *machine) {
+	holder := m.stack[m.sp-1]
+	stored := e.site.stored(holder)
+	if stored == nil {
+		e.replaced.exec(m)
+		return
+	}
+	if v := valueOf(stored, holder); e.method {
+		m.push(v)
+	} else {
+		m.stack[m.sp-1] = v
+	}
+	m.pc++
 }
 
 type pushOne struct {

@@ -218,6 +218,9 @@ func (f *fuser) evaluate(pc, limit int) int {
 		f.push(&element{f.pop(), key})
 	case opElementToUpdate:
 		f.push(&element{f.peek(1), f.peek(0)})
+	case opInstanceOf:
+		class := f.pop()
+		f.push(&instanceTest{f.pop(), class, f.siteFor("prototype")})
 	case opNot:
 		f.push(&negation{f.pop()})
 	case opTypeOf:
@@ -280,7 +283,7 @@ func (f *fuser) typeTest(pc, limit int) int {
 }
 
 func (f *fuser) operator(op opcode) int {
-	if op < opAdd {
+	if op < opIncrement {
 		return 0
 	}
 	b := operands{op: op, realm: f.Realm}

@@ -107,15 +107,23 @@ func (r *Realm) checkListLength(v Value) {
 	}
 }
 
-// maxArguments is the longest list that apply takes.
-const maxArguments = 1 << 24
-
 // guardFunction contains one of goja's own functions, which can be made to call itself:
 //
 //	o.toString = String.prototype.trim
 func (r *Realm) guardFunction(function *Object) {
 	f := (*nativeFuncObject)(implOf(function).data)
 	f.f = r.contained(f.f)
+}
+
+// guardConstructor is guardFunction for what a function does with new.
+func (r *Realm) guardConstructor(function *Object) {
+	f := (*nativeFuncObject)(implOf(function).data)
+	if construct := f.construct; construct != nil {
+		f.construct = func(args []Value, newTarget *Object) *Object {
+			defer r.Descend()()
+			return construct(args, newTarget)
+		}
+	}
 }
 
 // guardMethods guards each method of one of goja's objects, as it comes to be made.
@@ -140,41 +148,10 @@ func (r *Realm) guardMethods(o *Object) {
 func (r *Realm) guardCalls() {
 	guard := func(o *Object, method string, list int) {
 		override(o, method, func(c Call, original Func) Value {
-			if claimedLength(c.Argument(list)) > maxArguments {
-				r.Overflow()
-			}
+			r.checkArguments(c.Argument(list))
 			return original(c)
 		})
 	}
-	override(r.functionPrototype, "apply", func(c Call, apply Func) Value {
-		if claimedLength(c.Argument(1)) > maxArguments {
-			r.Overflow()
-		}
-		if list := denseArray(c.Argument(1)); list != nil {
-			if result := r.tryCall(c.This, c.Argument(0), list.values); result != nil {
-				return result
-			}
-		}
-		return apply(c)
-	})
-	override(r.functionPrototype, "toString", func(c Call, toString Func) Value {
-		if function := AsObject(c.This); function != nil && implOf(function).tab == &tables.native.itab {
-			filled(function) // goja reads the name from the map
-		} else if function != nil && implName(implOf(function)) == "*goja.boundFuncObject" {
-			return Str("function () { [native code] }")
-		}
-		return toString(c)
-	})
-	override(r.functionPrototype, "bind", func(c Call, bind Func) Value {
-		if !IsFunction(c.This) {
-			r.Throwf("TypeError", "Bind must be called on a function")
-		}
-		bound := bind(c)
-		if implName(implOf(AsObject(bound))) == "*goja.boundFuncObject" && scriptFunction(AsObject(c.This)) == nil {
-			r.guardFunction(AsObject(bound))
-		}
-		return bound
-	})
 	for _, class := range [...]string{"Object", "Function", "Array", "String"} {
 		r.guardMethods(r.Intrinsic(class + ".prototype"))
 	}

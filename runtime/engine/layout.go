@@ -60,6 +60,11 @@ type nativeFuncObject struct {
 	construct func(args []Value, newTarget *Object) *Object
 }
 
+type boundFuncObject struct {
+	nativeFuncObject
+	wrapped *Object
+}
+
 type arrayObject struct {
 	baseObject
 	values                   []Value
@@ -196,7 +201,7 @@ var tabs = func() (t struct {
 	error, promise, proxy                      *itab
 	templatedFunction, templatedArray          *itab
 	undefined, null, boolean                   *itab
-	mapObject, setObject                       *itab
+	bound, mapObject, setObject                *itab
 	plainFunction, arrow, method, class        *itab
 	asyncFunction, asyncArrow, asyncMethod     *itab
 },
@@ -223,6 +228,7 @@ var tabs = func() (t struct {
 	t.plainFunction, t.arrow, t.method = of(newPlainFunction), of(newArrow), of(newMethod)
 	t.asyncFunction, t.asyncArrow, t.asyncMethod = of(newAsyncFunction), of(newAsyncArrow), of(newAsyncMethod)
 	t.mapObject, t.setObject = implOf(newMap(vm, nil, array)).tab, implOf(newSet(vm, nil, array)).tab
+	t.bound = implOf(bindFunction(vm, Call{This: vm.Get("isNaN")}).(*Object)).tab
 	t.class = implOf(newClassFunction(vm, "", 0, nil, false).val).tab
 	return t
 }()
@@ -289,6 +295,9 @@ var (
 	defineIdx         = methodOf[func(self, int64, descriptor, bool) bool](objectImpl, "defineOwnPropertyIdx")
 	iterateStringKeys = methodOf[func(self) nextKey](objectImpl, "iterateStringKeys")
 	vmCall            = methodOf[func(self, *machine, int)](objectImpl, "vmCall")
+	getIdx            = methodOf[func(self, int64, Value) Value](objectImpl, "getIdx")
+	setForeignIdx     = methodOf[func(self, int64, Value, Value, bool) (bool, bool)](objectImpl, "setForeignIdx")
+	iterateSymbols    = methodOf[func(self) nextKey](objectImpl, "iterateSymbols")
 	setProto          = methodOf[func(self, *Object, bool) bool](objectImpl, "setProto")
 
 	valueToString = methodOf[func(self) String](reflect.TypeFor[Value](), "toString")

@@ -117,3 +117,9 @@ func resumeGenerator(g *generator, v Value) (Value, suspension, *Exception)
 
 //go:linkname throwInGenerator github.com/dop251/goja.(*generator).nextThrow
 func throwInGenerator(g *generator, thrown any) (Value, suspension, *Exception)
+
+//go:linkname nextOfGenerator github.com/dop251/goja.(*generatorObject).nextResult
+func nextOfGenerator(generator unsafe.Pointer, v Value) (result Value, more bool)
+
+//go:linkname bindFunction github.com/dop251/goja.(*Runtime).functionproto_bind
+func bindFunction(vm *goja.Runtime, c Call) Value

@@ -81,6 +81,7 @@ func TestMirrorsMatchGoja(t *testing.T) {
 		reflect.TypeFor[generator]():            fieldType(fieldType(vm, "curAsyncRunner"), "gen"),
 		reflect.TypeFor[promiseCapability]():    fieldType(fieldType(vm, "curAsyncRunner"), "promiseCap"),
 		reflect.TypeFor[iteratorNextFunction](): implType(t, "new Map().keys().next"),
+		reflect.TypeFor[boundFuncObject]():      implType(t, "isNaN.bind()"),
 		reflect.TypeFor[mapObject]():            implType(t, "new Set"),
 		reflect.TypeFor[mapIterObject]():        implType(t, "new Set().keys()"),
 		reflect.TypeFor[orderedMapIter]():       mapIter,
@@ -132,6 +133,9 @@ func TestMethodsMatchGoja(t *testing.T) {
 	checkMethod(t, objectImpl, iterateStringKeys, "iterateStringKeys")
 	checkMethod(t, objectImpl, setProto, "setProto")
 	checkMethod(t, objectImpl, vmCall, "vmCall")
+	checkMethod(t, objectImpl, getIdx, "getIdx")
+	checkMethod(t, objectImpl, setForeignIdx, "setForeignIdx")
+	checkMethod(t, objectImpl, iterateSymbols, "iterateSymbols")
 	checkMethod(t, refInterface(), setReference(), "set")
 	if objectImpl.NumMethod() != 52 {
 		t.Errorf("objects now have %d methods: see whether a new one needs the map", objectImpl.NumMethod())
@@ -179,7 +183,7 @@ func TestInstructionsMatchGoja(t *testing.T) {
 		opLoadLocal: 8, opLoadLocalLexical: 8, opLoadFixed: 8, opLoadFixedLexical: 8, opLoadCaptured: 4, opLoadCapturedLexical: 4,
 		opStoreLocal: 8, opStoreLocalLexical: 8, opStoreFixed: 8, opStoreFixedLexical: 8, opStoreCaptured: 4, opStoreCapturedLexical: 4,
 		opJump: 4, opJumpIf: 4, opJumpUnless: 4, opKeepIf: 4, opKeepUnless: 4, opOtherJump: 4, opLoopStep: 4, opCopyDown: 4,
-		opNew: 4, opSuperCall: 4, opRest: 8,
+		opMappedArguments: 4, opUnmappedArguments: 4, opNew: 4, opSuperCall: 4, opRest: 8,
 	}
 	hashes := map[uint32]string{}
 	seen := map[string]bool{}
@@ -211,6 +215,7 @@ func TestInstructionsMatchGoja(t *testing.T) {
 			do switch (a) { case 1: } while (a); new a(...b); a(...b); throw new.target + `+"`${a}${b}`"+` }
 		function captured(a) { var v; let l; [v, l]; var w; let m; return () => [a, w, m] }
 		function evaluating(a) { eval(...a) }
+		function strict() { 'use strict'; return arguments instanceof g }
 		function others(a, b = 1) { var v = a && b || !a; [v, ...b] = [-a, +a, ~a, a * b, a / b, a % b, a == b, a != b, a[b] += 1];
 			for (v of a); a.b = b }
 		function storing(a) { var v = 1, w = 1; let l, m; l = m = 2; return [v, l, () => [a, w, m]] }

@@ -70,6 +70,11 @@ func fillIf(needed bool, p self) iface {
 	return inherited(p)
 }
 
+// fillFor is fillIf for reading a property.
+func fillFor(key name, p self) iface {
+	return fillIf(isInborn(key) || argumentsOf((*baseObject)(p).val) != nil, p)
+}
+
 // isInborn reports whether a lean object may have a property of this name, or inherit one that asks
 // what type it is.
 func isInborn(key name) bool {
@@ -80,27 +85,27 @@ func isInborn(key name) bool {
 func mayGoSparse(index int64) bool { return uint64(index) > 4096 }
 
 func leanGet(p self, key name, receiver Value) Value {
-	i := fillIf(isInborn(key), p)
+	i := fillFor(key, p)
 	return getStr.on(i)(i.data, key, receiver)
 }
 
 func leanHasAndGet(p self, key name, receiver Value) (Value, bool) {
-	i := fillIf(isInborn(key), p)
+	i := fillFor(key, p)
 	return hasAndGetStr.on(i)(i.data, key, receiver)
 }
 
 func leanGetOwn(p self, key name) Value {
-	i := fillIf(isInborn(key), p)
+	i := fillFor(key, p)
 	return getOwnStr.on(i)(i.data, key)
 }
 
 func leanHasOwn(p self, key name) bool {
-	i := fillIf(isInborn(key), p)
+	i := fillFor(key, p)
 	return hasOwnStr.on(i)(i.data, key)
 }
 
 func leanSetForeign(p self, key name, v, receiver Value, throw bool) (done, handled bool) {
-	i := fillIf(isInborn(key), p)
+	i := fillFor(key, p)
 	return setForeignStr.on(i)(i.data, key, v, receiver, throw)
 }
 
@@ -135,7 +140,7 @@ func leanDelete(p self, key name, throw bool) bool {
 }
 
 func leanKeys(p self, all bool, keys []Value) []Value {
-	i := fillIf(all, p)
+	i := fillIf(all || argumentsOf((*baseObject)(p).val) != nil, p)
 	return stringKeys.on(i)(i.data, all, keys)
 }
 

@@ -1,9 +1,6 @@
 package engine
 
-import (
-	"math"
-	"unsafe"
-)
+import "math"
 
 // A node is part of an expression that can be worked out without running a script, changing anything
 // or throwing. Where that is not so, or the case is unusual, it gives up: see fusion.go.
@@ -12,29 +9,44 @@ type node interface {
 	value(m *machine) Value
 	// number spares a parent that wants a number the boxing of it. It gives up by returning NaN, and
 	// always does for what is no number.
-	number(m *machine) float64
+	number(m *machine) number
 }
 
-func giveUp() float64 { return math.Float64frombits(0x7ff8 << 48) }
+// A number is an integer of goja's range, or else, when integer is fraction, a float.
+type number struct {
+	integer int64
+	float   float64
+}
 
-func numberIn(v Value) float64 {
+const fraction = math.MinInt64
+
+func giveUp() number { return number{fraction, math.Float64frombits(0x7ff8 << 48)} }
+
+func (n number) asFloat() float64 {
+	if n.integer == fraction {
+		return n.float
+	}
+	return float64(n.integer)
+}
+
+func numberIn(v Value) number {
 	switch i := ifaceOf(v); i.tab {
 	case tabs.integer:
-		return float64(*(*int64)(i.data))
+		return number{integer: *(*int64)(i.data)}
 	case tabs.float:
-		return *(*float64)(i.data)
+		return number{fraction, *(*float64)(i.data)}
 	}
 	return giveUp()
 }
 
 type constant struct {
 	v Value
-	n float64
+	n number
 }
 
-func constantOf(v Value) *constant          { return &constant{v, numberIn(v)} }
-func (c *constant) value(*machine) Value    { return c.v }
-func (c *constant) number(*machine) float64 { return c.n }
+func constantOf(v Value) *constant         { return &constant{v, numberIn(v)} }
+func (c *constant) value(*machine) Value   { return c.v }
+func (c *constant) number(*machine) number { return c.n }
 
 // A variable is a place that holds a value, or nil before it is first set.
 type variable struct {
@@ -54,14 +66,14 @@ type local struct{ variable }
 
 func (l *local) address(m *machine) *Value { return &m.stack[m.sb+m.args+l.index] }
 func (l *local) value(m *machine) Value    { return l.read(l.address(m)) }
-func (l *local) number(m *machine) float64 { return numberIn(*l.address(m)) }
+func (l *local) number(m *machine) number  { return numberIn(*l.address(m)) }
 
 // A fixed is the receiver, an argument, or a local of a function whose arguments are not on the stack.
 type fixed struct{ variable }
 
 func (f *fixed) address(m *machine) *Value { return &m.stack[m.sb+f.index] }
 func (f *fixed) value(m *machine) Value    { return f.read(f.address(m)) }
-func (f *fixed) number(m *machine) float64 { return numberIn(*f.address(m)) }
+func (f *fixed) number(m *machine) number  { return numberIn(*f.address(m)) }
 
 // A captured is a variable that closures can see.
 type captured struct {
@@ -76,19 +88,19 @@ func (c *captured) address(m *machine) *Value {
 	}
 	return &scope.values[c.index]
 }
-func (c *captured) value(m *machine) Value    { return c.read(c.address(m)) }
-func (c *captured) number(m *machine) float64 { return numberIn(*c.address(m)) }
+func (c *captured) value(m *machine) Value   { return c.read(c.address(m)) }
+func (c *captured) number(m *machine) number { return numberIn(*c.address(m)) }
 
 // A stacked is a value at an offset from the top of the stack: one that was there before, or one that
 // the same instruction has just put above it.
 type stacked struct{ offset int }
 
-func (s *stacked) value(m *machine) Value    { return m.stack[m.sp+s.offset] }
-func (s *stacked) number(m *machine) float64 { return numberIn(s.value(m)) }
+func (s *stacked) value(m *machine) Value   { return m.stack[m.sp+s.offset] }
+func (s *stacked) number(m *machine) number { return numberIn(s.value(m)) }
 
-func (g *globalLoad) number(m *machine) float64 { return numberIn(g.value(m)) }
-func (l *importLoad) value(*machine) Value      { return *l.cell }
-func (l *importLoad) number(*machine) float64   { return numberIn(*l.cell) }
+func (g *globalLoad) number(m *machine) number { return numberIn(g.value(m)) }
+func (l *importLoad) value(*machine) Value     { return *l.cell }
+func (l *importLoad) number(*machine) number   { return numberIn(*l.cell) }
 
 // A member is holder.name.
 type member struct {
@@ -96,7 +108,7 @@ type member struct {
 	site
 }
 
-func (e *member) number(m *machine) float64 { return numberIn(e.value(m)) }
+func (e *member) number(m *machine) number { return numberIn(e.value(m)) }
 
 func (e *member) value(m *machine) Value {
 	holder := e.holder.value(m)
@@ -111,7 +123,7 @@ func (e *member) value(m *machine) Value {
 // An element is holder[key].
 type element struct{ holder, key node }
 
-func (e *element) number(m *machine) float64 { return numberIn(e.value(m)) }
+func (e *element) number(m *machine) number { return numberIn(e.value(m)) }
 
 func (e *element) value(m *machine) Value {
 	holder, key := e.holder.value(m), ifaceOf(e.key.value(m))
@@ -125,6 +137,9 @@ func (e *element) value(m *machine) Value {
 		return letterAt(holder, *(*int64)(key.data))
 	case implOf(o).tab == tabs.typedArray:
 		return Or(o.GetIdx(*(*int64)(key.data)), Undefined)
+	}
+	if given := argumentsOf(o); given != nil {
+		return given.at(*(*int64)(key.data))
 	}
 	return storedAt(o, int(*(*int64)(key.data)))
 }
@@ -148,14 +163,14 @@ func ordinaryMember(o *Object, key name) Value {
 // letterAt returns nil unless s is an ASCII string that has the index.
 func letterAt(s Value, index int64) Value {
 	if i := ifaceOf(s); i.tab == tabs.ascii && uint64(index) < uint64(len(*(*string)(i.data))) {
-		return iface{tabs.ascii, unsafe.Pointer(&tables.letters[(*(*string)(i.data))[index]&0x7f])}.value()
+		return asciiAt(&tables.letters[(*(*string)(i.data))[index]&0x7f])
 	}
 	return nil
 }
 
 type negation struct{ operand node }
 
-func (*negation) number(*machine) float64 { return giveUp() }
+func (*negation) number(*machine) number { return giveUp() }
 
 func (n *negation) value(m *machine) Value {
 	if v := n.operand.value(m); v != nil {
@@ -178,11 +193,51 @@ type typeTest struct {
 	is      bool
 }
 
-func (*typeTest) number(*machine) float64 { return giveUp() }
+func (*typeTest) number(*machine) number { return giveUp() }
 
 func (t *typeTest) value(m *machine) Value {
 	if v := t.operand.value(m); v != nil {
 		return Bool(TypeOf(v) == t.name == t.is)
 	}
 	return nil
+}
+
+// An instanceTest is instanceof, for a class or a function that leaves it to Function.prototype.
+type instanceTest struct {
+	operand, class node
+	prototype      site
+}
+
+func (*instanceTest) number(*machine) number { return giveUp() }
+
+func (t *instanceTest) value(m *machine) Value {
+	v, class := t.operand.value(m), AsObject(t.class.value(m))
+	if v == nil || class == nil {
+		return nil
+	}
+	for o := class; o != t.prototype.realm.functionPrototype; o = o.Prototype() {
+		if o == nil {
+			return nil
+		}
+		switch implOf(o).tab.gojas() {
+		case tabs.class, tabs.plainFunction, tabs.function, tabs.templatedFunction:
+		default:
+			return nil
+		}
+		if baseOf(o).symValues != nil && HasOwn(o, SymHasInstance) {
+			return nil
+		}
+	}
+	proto := AsObject(t.prototype.get(class))
+	if proto == nil {
+		return nil
+	}
+	for o := AsObject(v); o != nil; {
+		if implOf(o).tab == tabs.proxy {
+			return nil
+		} else if o = o.Prototype(); o == proto {
+			return True
+		}
+	}
+	return False
 }

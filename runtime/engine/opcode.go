@@ -43,6 +43,8 @@ const (
 	opPushElements
 	opRest
 	opSpreadObject
+	opMappedArguments
+	opUnmappedArguments
 
 	opIterate
 	opIterateAndPop
@@ -90,13 +92,14 @@ const (
 	opNot
 	opTypeOf
 
-	opAdd
-	opShiftLeft
+	opInstanceOf
+
 	opIncrement
 	opDecrement
 	opNegate
 	opToNumber
 	opInvert
+	opAdd
 	opSubtract
 	opMultiply
 	opDivide
@@ -104,6 +107,7 @@ const (
 	opAnd
 	opOr
 	opXor
+	opShiftLeft
 	opShiftRight
 	opShiftUnsigned
 	opLess
@@ -131,6 +135,7 @@ var opcodeTypes = [...]string{
 
 	opNewArray: " newArray ", opNewObject: " _newObject ", opPutMember: " putProp definePropKeyed ", opNew: " _new ", opSuperCall: " superCall ",
 	opPushElement: " _pushArrayItem ", opPushElements: " _pushArraySpread ", opRest: " createArgsRestStack ", opSpreadObject: " _copySpread ",
+	opMappedArguments: " createArgsMapped ", opUnmappedArguments: " createArgsUnmapped ",
 
 	opIterate: " _iterate ", opIterateAndPop: " _iterateP ", opLoopStep: " iterNext ", opPatternStep: " iterGetNextOrUndef ",
 	opPatternRest: " _newArrayFromIter ", opSpreadArguments: " _pushSpread ", opEnumerate: " _enumerate ",
@@ -147,7 +152,7 @@ var opcodeTypes = [...]string{
 	opLoadCapturedLexical: " loadStashLex loadThisStash ", opDuplicate: " _dup ", opCopyDown: " rdupN ",
 
 	opMember: " getProp ", opMethod: " getPropCallee ", opElement: " _getElem ", opElementToUpdate: " _getElemKeepKey ",
-	opNot: " _not ", opTypeOf: " _typeof ",
+	opInstanceOf: " _op_instanceof ", opNot: " _not ", opTypeOf: " _typeof ",
 
 	opAdd: " _add ", opShiftLeft: " _sal ", opIncrement: " _inc ", opDecrement: " _dec ", opNegate: " _neg ", opToNumber: " _toNumber _plus ",
 	opInvert: " _bnot ", opSubtract: " _sub ", opMultiply: " _mul ", opDivide: " _div ", opRemainder: " _mod ",

@@ -27,14 +27,35 @@ func (r *Realm) box(bits uint64) unsafe.Pointer {
 }
 
 // boxed returns nil for NaN.
-func (r *Realm) boxed(f float64) Value {
-	switch n := int64(f); {
-	case float64(n) == f && uint64(n+1<<53) <= 1<<54 && (n != 0 || !math.Signbit(f)): // goja's range of integers
-		return r.integer(n)
-	case f != f:
+func (r *Realm) boxed(n number) Value {
+	if n.integer != fraction {
+		return r.integer(n.integer)
+	} else if n.float != n.float {
 		return nil
 	}
-	return iface{tabs.float, r.box(math.Float64bits(f))}.value()
+	return iface{tabs.float, r.box(math.Float64bits(n.float))}.value()
+}
+
+// fromInteger rounds one that is past goja's range.
+func fromInteger(n int64) number {
+	if uint64(n+1<<53) <= 1<<54 {
+		return number{integer: n}
+	}
+	return fromFloat(float64(n))
+}
+
+func fromFloat(f float64) number {
+	if n := int64(f); float64(n) == f && uint64(n+1<<53) <= 1<<54 && (n != 0 || !math.Signbit(f)) {
+		return number{integer: n}
+	}
+	return number{fraction, f}
+}
+
+func (n number) plus(other number) number {
+	if n.integer != fraction && other.integer != fraction {
+		return fromInteger(n.integer + other.integer)
+	}
+	return fromFloat(n.asFloat() + other.asFloat())
 }
 
 type operands struct {
@@ -48,54 +69,72 @@ type arithmetic struct{ operands }
 
 func (a *arithmetic) value(m *machine) Value { return a.realm.boxed(a.number(m)) }
 
-func (a *arithmetic) number(m *machine) float64 {
+func (a *arithmetic) number(m *machine) number {
 	x, y := a.left.number(m), a.right.number(m)
+	i, j := x.integer, y.integer
+	if i == fraction || j == fraction {
+		if a.op < opAnd {
+			return a.onFloats(x.asFloat(), y.asFloat())
+		} else if !(math.Abs(x.asFloat()) < 1<<63 && math.Abs(y.asFloat()) < 1<<63) {
+			return giveUp()
+		}
+		i, j = int64(x.asFloat()), int64(y.asFloat())
+	}
 	switch a.op {
 	case opAdd:
-		return x + y
+		return fromInteger(i + j)
 	case opSubtract:
-		return x - y
+		return fromInteger(i - j)
 	case opMultiply:
-		return float64(x * y) // the conversion forbids fusing it with an addition
-	case opDivide:
-		return x / y
-	default:
-	}
-	if !(math.Abs(x) < 1<<63 && math.Abs(y) < 1<<63) {
-		return giveUp()
-	}
-	i, j := int64(x), int64(y)
-	switch a.op {
-	case opRemainder:
-		if float64(i) != x || float64(j) != y || math.Signbit(x) || j == 0 {
-			return math.Mod(x, y)
+		if i > 0 && j > 0 && i|j < 1<<31 {
+			return fromInteger(i * j)
 		}
-		return float64(i % j)
+	case opRemainder:
+		if i >= 0 && j > 0 {
+			return number{integer: i % j}
+		}
 	case opAnd:
-		return float64(int32(i & j))
+		return number{integer: int64(int32(i & j))}
 	case opOr:
-		return float64(int32(i | j))
+		return number{integer: int64(int32(i | j))}
 	case opXor:
-		return float64(int32(i ^ j))
+		return number{integer: int64(int32(i ^ j))}
 	case opShiftLeft:
-		return float64(int32(i) << (j & 31))
+		return number{integer: int64(int32(i) << (j & 31))}
 	case opShiftRight:
-		return float64(int32(i) >> (j & 31))
+		return number{integer: int64(int32(i) >> (j & 31))}
+	case opShiftUnsigned:
+		return number{integer: int64(uint32(i) >> (j & 31))}
 	default:
-		return float64(uint32(i) >> (j & 31))
+	}
+	return a.onFloats(float64(i), float64(j))
+}
+
+func (a *arithmetic) onFloats(x, y float64) number {
+	switch a.op {
+	case opAdd:
+		return fromFloat(x + y)
+	case opSubtract:
+		return fromFloat(x - y)
+	case opMultiply:
+		return fromFloat(x * y)
+	case opDivide:
+		return fromFloat(x / y)
+	default:
+		return fromFloat(math.Mod(x, y))
 	}
 }
 
 // A sum is a + whose operands may be strings.
 type sum struct{ operands }
 
-func (s *sum) number(m *machine) float64 { return s.left.number(m) + s.right.number(m) }
+func (s *sum) number(m *machine) number { return s.left.number(m).plus(s.right.number(m)) }
 
 func (s *sum) value(m *machine) Value {
 	left, right := s.left.value(m), s.right.value(m)
 	switch a, b := IsNumber(left), IsNumber(right); {
 	case a && b:
-		return s.realm.boxed(numberIn(left) + numberIn(right))
+		return s.realm.boxed(numberIn(left).plus(numberIn(right)))
 	case a:
 		left = ToJSString(left)
 	case b:
@@ -107,14 +146,20 @@ func (s *sum) value(m *machine) Value {
 // A comparison is <, <=, > or >=, or the equality of a number that need not be boxed.
 type comparison struct{ operands }
 
-func (*comparison) number(*machine) float64 { return giveUp() }
+func (*comparison) number(*machine) number { return giveUp() }
 
 func (c *comparison) value(m *machine) Value {
 	x, y := c.left.number(m), c.right.number(m)
-	if x != x || y != y {
-		return nil
+	if x.integer != fraction && y.integer != fraction {
+		return compare(c.op, x.integer, y.integer)
+	} else if a, b := x.asFloat(), y.asFloat(); a == a && b == b {
+		return compare(c.op, a, b)
 	}
-	switch c.op {
+	return nil
+}
+
+func compare[T int64 | float64](op opcode, x, y T) Value {
+	switch op {
 	case opLess:
 		return Bool(x < y)
 	case opAtMost:
@@ -133,7 +178,7 @@ func (c *comparison) value(m *machine) Value {
 // An equality is ===, !==, == or !=.
 type equality struct{ operands }
 
-func (*equality) number(*machine) float64 { return giveUp() }
+func (*equality) number(*machine) number { return giveUp() }
 
 func (e *equality) value(m *machine) Value {
 	left, right := e.left.value(m), e.right.value(m)
@@ -164,7 +209,7 @@ type mendedOperator struct {
 }
 
 func (r *Realm) mendedOperator(in instruction, op opcode) instruction {
-	at := &r.operators[op-opAdd]
+	at := &r.operators[op-opIncrement]
 	if *at == nil {
 		*at = &mendedOperator{withRealm{standIn{in}, r}, op}
 	}

@@ -52,6 +52,12 @@ func (r *Realm) mendPromise(class *Object) {
 		}
 		return then(c)
 	})
+	override(proto, "finally", func(c Call, finally Func) Value {
+		if !r.isStockPromise(promiseOf(c.This)) || !IsFunction(c.Argument(0)) {
+			return finally(c)
+		}
+		return r.Invoke(AsObject(c.This), "then", r.finalizer(c.Argument(0), false), r.finalizer(c.Argument(0), true))
+	})
 	stock := func(method string, f func(Value) *Object) {
 		override(class, method, func(c Call, original Func) Value {
 			if AsObject(c.This) != class {
@@ -86,6 +92,20 @@ func (d *Deferred) settleBy(handler, v Value, isReason bool) {
 	default:
 		d.Resolve(v)
 	}
+}
+
+// finalizer returns one of the handlers of finally, which waits for its callback and then passes on
+// what it was given.
+func (r *Realm) finalizer(callback Value, rethrows bool) *Object {
+	return r.newNative("", 1, func(c Call) Value {
+		outcome := c.Argument(0)
+		return r.Invoke(r.Resolved(r.Call(callback, Undefined)), "then", r.newNative("", 0, func(Call) Value {
+			if rethrows {
+				panic(outcome)
+			}
+			return outcome
+		}).val)
+	}).val
 }
 
 // all returns Promise.all(iterable).

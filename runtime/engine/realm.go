@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/unistring"
@@ -54,15 +55,16 @@ type Realm struct {
 	locals          map[any]any
 	jobs            jobs
 
-	machine       *machine
-	globalScope   *stash   // the let, const and class declarations of scripts
-	currentGlobal **Object // goja's, which is a World's during some instructions
-	opcodes       opcodes
-	operators     [opDecrement - opAdd + 1]instruction
-	arrays        arrays
-	errors        errorState
-	ascend        func()
-	regExps       *regExps
+	machine         *machine
+	globalScope     *stash   // the let, const and class declarations of scripts
+	currentGlobal   **Object // goja's, which is a World's during some instructions
+	opcodes         opcodes
+	operators       [opShiftLeft - opIncrement + 1]instruction
+	argumentSymbols unsafe.Pointer // which all lean arguments objects share
+	arrays          arrays
+	errors          errorState
+	ascend          func()
+	regExps         *regExps
 
 	promises         *promises
 	settled          *promiseObject // see awaiting

@@ -57,7 +57,7 @@ func (s *shape) key(i int) Value {
 	if n := s.names[i]; n.AsUtf16() != nil {
 		return stringOf(n)
 	}
-	return iface{tabs.ascii, unsafe.Pointer(&s.names[i])}.value()
+	return asciiAt((*string)(&s.names[i]))
 }
 
 // suitsShape refuses what may be an index, since those are listed first, and long names, which a

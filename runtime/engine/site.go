@@ -133,6 +133,11 @@ func (s *site) stored(holder Value) Value {
 		}
 	case tabs.templated, tabs.templatedFunction, tabs.templatedArray:
 		return s.through(o)
+	case &tables.arguments.itab:
+		if s.key == "length" {
+			return Int((*leanArguments)(i.data).length())
+		}
+		return nil
 	case tabs.object, tabs.promise, tabs.error, tabs.mapObject, tabs.setObject:
 	case tabs.typedArray, tabs.function, tabs.plainFunction, tabs.arrow, tabs.method, tabs.class:
 		if s.exotic && base.values[s.key] == nil {

@@ -24,6 +24,7 @@ type table struct {
 // tables never changes once it is made. It is not on the heap, because the collector does not follow
 // an interface's pointer to its table.
 var tables struct {
+	arguments, bound                        table
 	shaped, array                           table
 	native, function, arrow, method         table
 	asyncFunction, asyncArrow, asyncMethod  table
@@ -40,6 +41,8 @@ func makeTables() {
 	t := &tables
 	t.shaped.copyOf(tabs.object).makeShaped()
 	t.array.copyOf(tabs.array).makeLeanArray()
+	t.arguments.copyOf(tabs.object).makeLeanArguments()
+	t.bound.copyOf(tabs.bound).makeLeanFunction()
 	t.native.copyOf(tabs.function).makeLeanFunction()
 	t.function.copyOf(tabs.plainFunction).makeLeanFunction()
 	t.arrow.copyOf(tabs.arrow).makeLeanFunction()
@@ -104,6 +107,9 @@ func filled(o *Object) *baseObject {
 			shapedOf(o).fill()
 		case tab == &tables.array.itab:
 			arrayOf(o).fill()
+		case tab == &tables.arguments.itab:
+			argumentsOf(o).fill()
+			return baseOf(o)
 		case tab != tab.gojas():
 			base.fillFunction()
 		}

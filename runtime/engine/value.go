@@ -153,7 +153,10 @@ func UTF16(units []uint16) String {
 	return asciiString(narrowed(units))
 }
 
-func asciiValue(s string) Value { return iface{tabs.ascii, unsafe.Pointer(&s)}.value() }
+func asciiValue(s string) Value { return asciiAt(&s) }
+
+// asciiAt returns a string that needs no memory of its own. *s must never change.
+func asciiAt(s *string) Value { return iface{tabs.ascii, unsafe.Pointer(s)}.value() }
 
 func asciiString(s string) String { return asciiValue(s).(String) }
 
@@ -298,7 +301,13 @@ func IsFunction(v Value) bool {
 		return false
 	}
 	i := implOf(o)
-	return i.tab != &tables.shaped.itab && typeOf.on(i)(i.data).Length() == len("function")
+	switch i.tab {
+	case &tables.shaped.itab, &tables.array.itab:
+		return false
+	case &tables.arrow.itab, &tables.function.itab:
+		return true
+	}
+	return typeOf.on(i)(i.data).Length() == len("function")
 }
 
 // IsObject reports whether v is an object that is not a function. Null is none.
@@ -349,17 +358,18 @@ func (r *Realm) SymbolFor(key string) *Symbol {
 
 // The well-known symbols.
 var (
-	SymIterator      = goja.SymIterator
-	SymAsyncIterator = goja.SymAsyncIterator
-	SymHasInstance   = goja.SymHasInstance
-	SymMatch         = goja.SymMatch
-	SymMatchAll      = goja.SymMatchAll
-	SymReplace       = goja.SymReplace
-	SymSearch        = goja.SymSearch
-	SymSplit         = goja.SymSplit
-	SymSpecies       = goja.SymSpecies
-	SymToPrimitive   = goja.SymToPrimitive
-	SymToStringTag   = goja.SymToStringTag
-	SymDispose       = NewSymbol("Symbol.dispose")
-	SymAsyncDispose  = NewSymbol("Symbol.asyncDispose")
+	SymIterator           = goja.SymIterator
+	SymAsyncIterator      = goja.SymAsyncIterator
+	SymHasInstance        = goja.SymHasInstance
+	SymIsConcatSpreadable = goja.SymIsConcatSpreadable
+	SymMatch              = goja.SymMatch
+	SymMatchAll           = goja.SymMatchAll
+	SymReplace            = goja.SymReplace
+	SymSearch             = goja.SymSearch
+	SymSplit              = goja.SymSplit
+	SymSpecies            = goja.SymSpecies
+	SymToPrimitive        = goja.SymToPrimitive
+	SymToStringTag        = goja.SymToStringTag
+	SymDispose            = NewSymbol("Symbol.dispose")
+	SymAsyncDispose       = NewSymbol("Symbol.asyncDispose")
 )
