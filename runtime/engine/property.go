@@ -65,6 +65,11 @@ func Get[K AnyKey](o *Object, key K) Value {
 	if o == nil {
 		return Undefined
 	}
+	if shaped := shapedOf(o); shaped != nil && textOf(&key) != "" {
+		if place, _ := shaped.recall(textOf(&key)); place != nil && *place != nil {
+			return valueOf(*place, o)
+		}
+	}
 	var v Value
 	if k, i := keyOf(key), implOf(o); k.symbol != nil {
 		v = getSym.on(i)(i.data, k.symbol, nil)
@@ -90,6 +95,12 @@ func GetOf[K AnyKey](r *Realm, v Value, key K) Value {
 
 // Set does o[key] = v as strict code does: it runs setters, and throws if it cannot.
 func Set[K AnyKey](o *Object, key K, v Value) {
+	if shaped := shapedOf(o); shaped != nil && textOf(&key) != "" {
+		if place, own := shaped.recall(textOf(&key)); own && ifaceOf(*place).tab != tabs.property {
+			*place = v
+			return
+		}
+	}
 	if k, i := keyOf(key), implOf(o); k.symbol != nil {
 		setSym.on(i)(i.data, k.symbol, v, true)
 	} else {

@@ -41,6 +41,7 @@ type Realm struct {
 	Later func(kind string, task func())
 
 	searches *[256]*search
+	memos    *memos
 	shapes   shapes
 	epoch    uint64 // see site
 

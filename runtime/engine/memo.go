@@ -1,0 +1,67 @@
+package engine
+
+import "unsafe"
+
+// A memo is a site for Go code, which names properties with constants: the address of a name's text
+// stands for the name, so a look-up that has been made before reads none of its bytes.
+type memo struct {
+	key   *byte
+	size  int32
+	index int32 // in the shape, or -1
+	shape *shape
+	from  *Object
+	epoch uint64
+	found *Value // if it is inherited
+	boxed Value
+}
+
+const memoBits = 10
+
+type memos struct {
+	all     [1 << memoBits]memo
+	scratch search
+}
+
+// recall returns where a shaped object has or inherits a property, in its stored form, and whether it
+// is the object's own. The place is nil, or holds nil, if that cannot be remembered.
+func (o *shapedObject) recall(key string) (place *Value, own bool) {
+	r, text := realmOf(o.val), unsafe.StringData(key)
+	if r.memos == nil {
+		r.memos = new(memos)
+	}
+	hash := uint64(uintptr(unsafe.Pointer(text))+uintptr(unsafe.Pointer(o.shape))<<7+uintptr(unsafe.Pointer(o.prototype))<<13) * 0x9e3779b97f4a7c15
+	m := &r.memos.all[hash>>(64-memoBits)]
+	if m.key != text || int(m.size) != len(key) || m.shape != o.shape || m.index < 0 && (m.from != o.prototype || m.epoch != r.epoch) {
+		if !IsASCII(key) || !suitsShape(name(key)) {
+			return nil, false
+		}
+		m.learn(r, o, name(key))
+	}
+	if m.index >= 0 {
+		return &o.slots[m.index], true
+	}
+	return m.found, false
+}
+
+func (m *memo) learn(r *Realm, o *shapedObject, key name) {
+	tag := tagOf(key)
+	*m = memo{key: unsafe.StringData(string(key)), size: int32(len(key)), index: int32(o.shape.find(key, tag)), shape: o.shape}
+	if m.index >= 0 {
+		return
+	}
+	s := &r.memos.scratch
+	s.realm, s.key, s.tag = r, key, tag
+	s.redo(o.prototype)
+	if m.from, m.epoch, m.found = s.from, s.epoch, s.found; s.found == &s.boxed {
+		m.found, m.boxed = &m.boxed, s.boxed
+	}
+}
+
+// textOf returns a key as it was given, or nothing for a symbol.
+func textOf[K AnyKey](key *K) string {
+	switch unsafe.Sizeof(*key) {
+	case unsafe.Sizeof(""), unsafe.Sizeof(Key{}): // a Key begins with its name
+		return *(*string)(unsafe.Pointer(key))
+	}
+	return ""
+}
