@@ -54,7 +54,10 @@ func (t *Timer) StartFrom(l *Loop, start, milliseconds int64, callback Callback)
 	if t.origin == nil {
 		t.origin = l.armed(duration)
 	}
-	t.list, t.callback, t.start = ts.listFor(duration, start), callback, start
+	if t.list == nil || t.list.duration != duration || t.list.first == nil { // an empty list may have been dropped
+		t.list = ts.listFor(duration, start)
+	}
+	t.callback, t.start = callback, start
 	t.list.push(&t.link, t)
 	if !t.unref {
 		ts.referenced++

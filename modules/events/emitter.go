@@ -78,18 +78,22 @@ func count(entry js.Value) int {
 	return js.Length(js.AsObject(entry))
 }
 
-func expand(entry js.Value) []js.Value {
-	switch {
+func appendListeners(list []js.Value, entry js.Value) []js.Value {
+	switch n := count(entry); {
 	case js.IsFunction(entry):
-		return []js.Value{entry}
-	case js.AsObject(entry) == nil:
-		return nil
+		return append(list, entry)
+	case n > cap(list)-len(list):
+		return append(list, js.Elements(js.AsObject(entry))...)
+	default:
+		for i := range n {
+			list = append(list, js.At(js.AsObject(entry), i))
+		}
+		return list
 	}
-	return js.Elements(js.AsObject(entry))
 }
 
 func listenersOf(emitter *js.Object, event js.Value) []js.Value {
-	return expand(js.Get(tableOf(emitter), js.KeyOf(event)))
+	return appendListeners(nil, js.Get(tableOf(emitter), js.KeyOf(event)))
 }
 
 func eventNames(emitter *js.Object) []js.Value {
@@ -116,8 +120,7 @@ func (m *Module) maxListeners(emitter *js.Object) js.Value {
 }
 
 func isErrorEvent(event js.Value) bool {
-	s, ok := event.(js.String)
-	return ok && s.Length() == len("error") && s.String() == "error"
+	return js.IsString(event) && js.ToString(event) == "error"
 }
 
 func (m *Module) emit(this *js.Object, event, entry js.Value, args []js.Value) bool {
@@ -134,7 +137,7 @@ func (m *Module) emit(this *js.Object, event, entry js.Value, args []js.Value) b
 		m.call(this, entry, event, args)
 		return true
 	}
-	for _, listener := range expand(entry) {
+	for _, listener := range appendListeners(make([]js.Value, 0, 8), entry) {
 		m.call(this, listener, event, args)
 	}
 	return entry != js.Undefined
@@ -184,10 +187,11 @@ func (m *Module) captureRejection(this, result *js.Object, eventAndArgs []js.Val
 
 func (m *Module) add(this *js.Object, c js.Call, first bool) js.Value {
 	event, listener := c.Argument(0), m.rt.CheckFunction(c.Argument(1), "listener")
-	if js.Get(tableOf(this), "newListener") != js.Undefined {
-		m.Emit(this, "newListener", event, unwrap(listener))
-	}
 	table, key := tableOf(this), js.KeyOf(event)
+	if js.Get(table, "newListener") != js.Undefined {
+		m.Emit(this, "newListener", event, unwrap(listener))
+		table = tableOf(this)
+	}
 	if table == nil {
 		table = m.reset(this)
 	}
@@ -198,10 +202,13 @@ func (m *Module) add(this *js.Object, c js.Call, first bool) js.Value {
 		return this
 	}
 	if js.IsFunction(entry) {
-		entry = m.rt.NewArray(entry)
+		earlier, later := entry, listener
+		if first {
+			earlier, later = later, earlier
+		}
+		entry = m.rt.ArrayOf(earlier, later)
 		js.Set(table, key, entry)
-	}
-	if first {
+	} else if first {
 		m.rt.Invoke(entry, "unshift", listener)
 	} else {
 		js.Push(entry, listener)
@@ -263,7 +270,9 @@ func (m *Module) remove(this *js.Object, c js.Call) js.Value {
 			return this
 		}
 		removeEntry(this, table, key)
-		listener = js.AsObject(unwrap(entry))
+		if js.Get(table, "removeListener") != js.Undefined {
+			listener = js.AsObject(unwrap(entry))
+		}
 	default:
 		at := js.Length(entry) - 1
 		for at >= 0 && !matches(js.At(entry, at), listener) {

@@ -22,6 +22,7 @@ type Module struct {
 	emitMethod          js.Value
 	defaultMaxListeners float64
 	captureByDefault    bool
+	names               js.Words
 	// The symbols are those that Node shows on an emitter, and events.errorMonitor.
 	shapeMode, capture, errorMonitor *js.Symbol
 }
@@ -69,10 +70,18 @@ func (m *Module) Init(this *js.Object) {
 		js.Put(this, "_eventsCount", js.Int(0))
 	}
 	js.Put(this, "_maxListeners", js.Get(this, "_maxListeners"))
+	m.InitBuilt(this)
+}
+
+// InitBuilt is Init for an object that was built with an emitter's three properties.
+func (m *Module) InitBuilt(this *js.Object) {
 	if m.captureByDefault {
 		js.Attach(this, capturing(true))
 	}
 }
+
+// NewTable returns an empty value for _events.
+func (m *Module) NewTable() *js.Object { return m.rt.Create(nil) }
 
 // InitWith is Init that honours the constructor's options, which may be nil.
 func (m *Module) InitWith(this, options *js.Object) {
@@ -85,37 +94,37 @@ func (m *Module) InitWith(this, options *js.Object) {
 // Emit emits an event, and reports whether it had listeners.
 func (m *Module) Emit(emitter *js.Object, event string, args ...js.Value) bool {
 	if method := js.Get(emitter, "emit"); method != m.emitMethod {
-		return m.rt.Call(method, emitter, append([]js.Value{js.Str(event)}, args...)...).ToBoolean()
+		return m.rt.Call(method, emitter, append(append(make([]js.Value, 0, 4), m.names.Of(event)), args...)...).ToBoolean()
 	}
 	listeners := js.Get(tableOf(emitter), event)
 	if listeners == js.Undefined && event != "error" {
 		return false
 	}
-	if call := js.Callable(listeners); call != nil && event != "error" && !js.State[capturing](emitter) {
-		call(js.Call{This: emitter, Arguments: args}) // nothing here needs the event's name as a value
+	if event != "error" && js.IsFunction(listeners) && !bool(js.State[capturing](emitter)) {
+		m.rt.Call(listeners, emitter, args...) // nothing here needs the event's name as a value
 		return true
 	}
-	return m.emit(emitter, js.Str(event), listeners, args)
+	return m.emit(emitter, m.names.Of(event), listeners, args)
 }
 
 // On adds a listener.
 func (m *Module) On(emitter *js.Object, event string, listener js.Value) {
-	m.rt.Invoke(emitter, "on", js.Str(event), listener)
+	m.rt.Invoke(emitter, "on", m.names.Of(event), listener)
 }
 
 // Once adds a listener for one time.
 func (m *Module) Once(emitter *js.Object, event string, listener js.Value) {
-	m.rt.Invoke(emitter, "once", js.Str(event), listener)
+	m.rt.Invoke(emitter, "once", m.names.Of(event), listener)
 }
 
 // Prepend adds a listener ahead of the others.
 func (m *Module) Prepend(emitter *js.Object, event string, listener js.Value) {
-	m.rt.Invoke(emitter, "prependListener", js.Str(event), listener)
+	m.rt.Invoke(emitter, "prependListener", m.names.Of(event), listener)
 }
 
 // Off removes a listener.
 func (m *Module) Off(emitter *js.Object, event string, listener js.Value) {
-	m.rt.Invoke(emitter, "removeListener", js.Str(event), listener)
+	m.rt.Invoke(emitter, "removeListener", m.names.Of(event), listener)
 }
 
 // Listener returns f as a function for On, Once and Off.

@@ -67,7 +67,7 @@ func (c *connection) newMessage() *incoming {
 }
 
 func (c *connection) setTimeout(milliseconds float64) bool {
-	return c.m.invokeIf(c.socket, "setTimeout", js.Int(int64(milliseconds)))
+	return c.m.net.SetTimeout(c.socket, int64(milliseconds))
 }
 
 var servingShape = js.NewShape("request", "response", "socket", "server")
@@ -113,8 +113,10 @@ func (c *connection) newResponse(in *incoming) *outgoing {
 	}
 	var o *outgoing
 	if s.responseClass == nil {
-		object := m.rt.Build(m.Response.Prototype, responseShape, m.rt.Create(nil), js.Int(0), js.Undefined, in.Object, js.Int(200), js.Undefined)
-		o = m.initResponse(object, in.Object, nil)
+		object := m.rt.Build(m.Response.Prototype, responseShape, m.events.NewTable(), js.Int(0), js.Undefined, in.Object, js.Int(200), js.Undefined)
+		m.events.InitBuilt(object)
+		o = m.newOutgoing(object, nil)
+		o.answer(in.Object)
 		o.highWaterMark, o.rejectBody = mark, reject.ToBoolean()
 	} else {
 		options := m.rt.Record(js.NewShape("highWaterMark", "rejectNonStandardBodyWrites"), js.Int(mark), reject)

@@ -17,7 +17,11 @@ type draft struct {
 }
 
 func (o *outgoing) fixHead() {
-	if o.head == nil {
+	switch {
+	case o.head != nil:
+	case js.Get(o.object, "_implicitHeader") == o.m.plain.implicitHeader:
+		o.writeImplicitHead()
+	default:
 		o.m.rt.Invoke(o.object, "_implicitHeader")
 	}
 }

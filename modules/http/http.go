@@ -8,6 +8,7 @@ package http
 import (
 	"math"
 	"strconv"
+	"time"
 
 	"github.com/gonode/gonode/modules/diagnostics"
 	"github.com/gonode/gonode/modules/events"
@@ -41,13 +42,16 @@ type Module struct {
 		serverError, responseClose, noEncoding, ignore          *js.Object
 		clientError, idleError, requestTimeout, responseTimeout *js.Object
 	}
+	// plain holds methods as they were defined. Go code skips the way through JavaScript to one of these.
+	plain    struct{ implicitHeader, writeHead js.Value }
 	channels struct {
 		requestStart, responseCreated, responseFinish           *diagnostics.Channel
 		clientCreated, clientStart, clientError, clientResponse *diagnostics.Channel
 	}
 	scratch        []byte
+	words          js.Words
 	date           string
-	dateSecond     int64
+	dateUntil      time.Duration
 	maxHeaderSize  int
 	warnedInsecure bool
 }

@@ -27,29 +27,44 @@ type incoming struct {
 }
 
 func (m *Module) initIncoming(this *js.Object, socket js.Value) *incoming {
-	in := &incoming{Stream: m.streams.InitReadable(this, nil), m: m, socket: socket}
+	in := &incoming{Stream: m.streams.InitReadable(this, nil)}
+	in.init(m, socket)
+	return in
+}
+
+func (in *incoming) init(m *Module, socket js.Value) {
+	in.m, in.socket = m, socket
 	if s := net.SocketOf(socket); s != nil {
 		in.R.HighWaterMark = s.R.HighWaterMark
 	} else if mark := js.Get(js.AsObject(socket), "readableHighWaterMark"); js.IsNumber(mark) {
 		in.R.HighWaterMark = int(mark.ToInteger())
 	}
 	in.R.ReadingMore = true // nothing is read ahead until a script shows interest
-	js.Attach(this, in)
-	return in
+	js.Attach(in.Object, in)
 }
 
 // The shapes of messages that are made in Go. Each begins as an emitter.
 var (
 	emitterShape          = js.NewShape("_events", "_eventsCount", "_maxListeners")
 	receivedRequestShape  = js.NewShape("_events", "_eventsCount", "_maxListeners", "_readableState", "url", "method")
-	receivedResponseShape = js.NewShape("_events", "_eventsCount", "_maxListeners", "_readableState", "statusCode", "statusMessage")
+	receivedResponseShape = js.NewShape("_events", "_eventsCount", "_maxListeners", "_readableState", "statusCode", "statusMessage", "req")
 	responseShape         = js.NewShape("_events", "_eventsCount", "_maxListeners", "req", "statusCode", "statusMessage")
 )
 
 // newIncoming returns a message of the given class, or an IncomingMessage of the shape if that is nil.
 func (m *Module) newIncoming(class js.Value, shape js.Shape, socket *js.Object) *incoming {
 	if class == nil {
-		return m.initIncoming(m.rt.Build(m.Incoming.Prototype, shape, m.rt.Create(nil), js.Int(0), js.Undefined, js.Undefined, js.Null, js.Null), socket)
+		both := new(struct {
+			incoming
+			stream stream.Stream
+		})
+		m.streams.BuildReadable(&both.stream, func(events, state *js.Object) *js.Object {
+			values := [...]js.Value{events, js.Int(0), js.Undefined, state, js.Null, js.Null, js.Undefined}
+			return m.rt.Build(m.Incoming.Prototype, shape, values[:]...)
+		})
+		both.Stream = &both.stream
+		both.init(m, socket)
+		return &both.incoming
 	}
 	created := m.rt.Construct(class, socket)
 	if in := js.State[*incoming](created); in != nil {
@@ -58,7 +73,7 @@ func (m *Module) newIncoming(class js.Value, shape js.Shape, socket *js.Object) 
 	return m.initIncoming(created, socket)
 }
 
-func (in *incoming) push(chunk js.Value) bool { return in.Invoke("push", chunk).ToBoolean() }
+func (in *incoming) push(chunk js.Value) bool { return in.R.InvokePush(chunk) }
 
 func (in *incoming) read() {
 	if !in.consuming {

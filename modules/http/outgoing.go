@@ -44,13 +44,20 @@ type outgoing struct {
 
 func (m *Module) initOutgoing(this, options *js.Object) *outgoing {
 	m.events.Init(this)
+	return m.newOutgoing(this, options)
+}
+
+// newOutgoing is initOutgoing for an object that is already an emitter.
+func (m *Module) newOutgoing(this, options *js.Object) *outgoing {
 	o := &outgoing{
 		object: this, m: m, contentLength: -1, highWaterMark: m.streams.DefaultHighWaterMark(false),
 		hasBody: true, chunkedByDefault: true, keepAlive: true, announceKeepAlive: true,
-		rejectBody: net.Flag(options, "rejectNonStandardBodyWrites"),
 	}
-	if mark := js.Get(options, "highWaterMark"); js.IsNumber(mark) {
-		o.highWaterMark = int(mark.ToInteger())
+	if options != nil {
+		o.rejectBody = net.Flag(options, "rejectNonStandardBodyWrites")
+		if mark := js.Get(options, "highWaterMark"); js.IsNumber(mark) {
+			o.highWaterMark = int(mark.ToInteger())
+		}
 	}
 	js.Attach(this, o)
 	return o

@@ -4,6 +4,7 @@ package http
 
 import (
 	"bytes"
+	"math"
 
 	"github.com/gonode/gonode/modules/http/http1"
 	"github.com/gonode/gonode/modules/stream"
@@ -37,6 +38,9 @@ type reader struct {
 	// held stops the reading of bodies while too many responses wait to be sent.
 	held, busy, stopped, inBody, joinDuplicates bool
 }
+
+// justBegun stands for the time while a read is being parsed. Most messages end in the read that they begin in.
+const justBegun = math.MaxInt64
 
 // defaultMaxFields is how many headers of a message are kept.
 const defaultMaxFields = 1000
@@ -76,7 +80,9 @@ func (r *reader) feed(data []byte) {
 		}
 		data, r.backlog = r.backlog, nil
 	}
-	r.busy = false
+	if r.busy = false; r.began == justBegun {
+		r.began = r.m.rt.Loop.Now()
+	}
 }
 
 func (r *reader) parse(data []byte, used *int) {
@@ -86,7 +92,7 @@ func (r *reader) parse(data []byte, used *int) {
 		case http1.NeedMore:
 			return
 		case http1.Begin:
-			r.began = r.m.rt.Loop.Now()
+			r.began = justBegun
 		case http1.HeadDone:
 			r.readHead()
 		case http1.Body:
@@ -111,7 +117,7 @@ func (r *reader) readHead() {
 	line := js.Latin1(p.Line.In(in.head.text))
 	if p.Method != "" {
 		js.Set(in.Object, "url", line)
-		js.Set(in.Object, "method", js.Str(p.Method))
+		js.Set(in.Object, "method", r.m.words.Of(p.Method))
 	} else {
 		js.Set(in.Object, "statusCode", js.Int(p.Status))
 		js.Set(in.Object, "statusMessage", line)

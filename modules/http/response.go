@@ -1,7 +1,6 @@
 package http
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/gonode/gonode/modules/net"
@@ -12,9 +11,10 @@ import (
 
 var exchangeShape = js.NewShape("request", "response")
 
-func (m *Module) initResponse(this *js.Object, request js.Value, options *js.Object) *outgoing {
-	o, source := m.initOutgoing(this, options), request.ToObject(m.rt.VM)
-	js.Set(this, "req", request)
+// answer makes the message the response to a request.
+func (o *outgoing) answer(request js.Value) {
+	m, source := o.m, request.ToObject(o.m.rt.VM)
+	js.Set(o.object, "req", request)
 	o.hasBody, o.sendDate = !net.Is(js.Get(source, "method"), "HEAD"), true
 	var old bool
 	if in := js.State[*incoming](source); in != nil && in.reader != nil {
@@ -25,8 +25,7 @@ func (m *Module) initResponse(this *js.Object, request js.Value, options *js.Obj
 	if old {
 		o.chunkedByDefault, o.keepAlive = hasWord(js.Get(js.AsObject(js.Get(source, "headers")), "te").String(), "chunked"), false
 	}
-	m.channels.responseCreated.PublishRecord(exchangeShape, request, this)
-	return o
+	m.channels.responseCreated.PublishRecord(exchangeShape, request, o.object)
 }
 
 // takeTurn gives a response the socket.
@@ -37,16 +36,24 @@ func (o *outgoing) takeTurn(socket *js.Object) {
 	o.flush()
 }
 
-func (o *outgoing) writeHead(c js.Call) {
+func (o *outgoing) writeImplicitHead() {
+	if code := js.Get(o.object, "statusCode"); js.Get(o.object, "writeHead") == o.m.plain.writeHead {
+		o.writeHead(code, js.Undefined, js.Undefined)
+	} else {
+		o.m.rt.Invoke(o.object, "writeHead", code)
+	}
+}
+
+func (o *outgoing) writeHead(code, reason, headers js.Value) {
 	m, rt := o.m, o.m.rt
 	if o.head != nil {
 		panic(m.headersSent("write"))
 	}
-	status, reason, headers := int(int32(js.ToUint32(c.Argument(0)))), c.Argument(1), c.Argument(2)
+	status := int(int32(js.ToUint32(code)))
 	if status < 100 || status > 999 {
-		shown := c.Argument(0).String()
-		if js.AsObject(c.Argument(0)) != nil {
-			shown = rt.Inspect(c.Argument(0))
+		shown := code.String()
+		if js.AsObject(code) != nil {
+			shown = rt.Inspect(code)
 		}
 		panic(rt.RangeError("ERR_HTTP_INVALID_STATUS_CODE", "Invalid status code: %s", shown))
 	}
@@ -65,8 +72,8 @@ func (o *outgoing) writeHead(c js.Call) {
 		o.mergeHeaders(given)
 		given = nil
 	}
-	line := strconv.AppendInt(append(make([]byte, 0, 192), "HTTP/1.1 "...), int64(status), 10)
-	line = append(bind.Latin1.Append(append(line, ' '), m.checkText(reason, "statusMessage", "")), "\r\n"...)
+	line := append(append(make([]byte, 0, 192), "HTTP/1.1 "...), byte('0'+status/100), byte('0'+status/10%10), byte('0'+status%10), ' ')
+	line = append(bind.Latin1.Append(line, m.checkText(reason, "statusMessage", "")), "\r\n"...)
 	if status < 200 || status == 204 || status == 304 {
 		o.hasBody = false
 	}
@@ -140,7 +147,9 @@ func (m *Module) defineResponse() {
 	rt := m.rt
 	m.Response = rt.NewClass(bind.ClassSpec{
 		Name: "ServerResponse", Length: 2, Style: bind.FunctionStyle, Mixin: true, Extends: m.Outgoing.Constructor,
-		Init: func(this *js.Object, c js.Call) { m.initResponse(this, c.Argument(0), js.AsObject(c.Argument(1))) },
+		Init: func(this *js.Object, c js.Call) {
+			m.initOutgoing(this, js.AsObject(c.Argument(1))).answer(c.Argument(0))
+		},
 	})
 	m.Response.Value("statusCode", js.Int(200))
 	m.Response.Value("statusMessage", js.Undefined)
@@ -170,7 +179,7 @@ func (m *Module) defineResponse() {
 	})
 	methods.Void("writeProcessing", 1, func(o *outgoing, c js.Call) { o.inform("102 Processing\r\n", c.Argument(0)) })
 	methods.Void("writeEarlyHints", 2, (*outgoing).writeEarlyHints)
-	methods.Void("_implicitHeader", 0, func(o *outgoing, _ js.Call) { rt.Invoke(o.object, "writeHead", js.Get(o.object, "statusCode")) })
-	methods.Chain("writeHead", 3, (*outgoing).writeHead)
+	m.plain.implicitHeader = methods.Void("_implicitHeader", 0, func(o *outgoing, _ js.Call) { o.writeImplicitHead() })
+	m.plain.writeHead = methods.Chain("writeHead", 3, func(o *outgoing, c js.Call) { o.writeHead(c.Argument(0), c.Argument(1), c.Argument(2)) })
 	m.Response.Alias("writeHeader", "writeHead")
 }

@@ -48,7 +48,7 @@ func (m *Module) reason(code int) js.Value {
 	}
 	for i := range &statuses {
 		if statuses[i].code == code {
-			return js.Str(statuses[i].reason)
+			return m.words.Of(statuses[i].reason)
 		}
 	}
 	return js.Str("unknown")
@@ -56,8 +56,9 @@ func (m *Module) reason(code int) js.Value {
 
 // Date returns the value of a Date header. It is formatted once a second.
 func (m *Module) Date() string {
-	if now := time.Now(); now.Unix() != m.dateSecond {
-		m.date, m.dateSecond = now.UTC().Format("Mon, 02 Jan 2006 15:04:05 GMT"), now.Unix()
+	if elapsed := m.rt.Loop.Elapsed(); elapsed >= m.dateUntil {
+		now := time.Now()
+		m.date, m.dateUntil = now.UTC().Format("Mon, 02 Jan 2006 15:04:05 GMT"), elapsed+time.Second-time.Duration(now.Nanosecond())
 	}
 	return m.date
 }

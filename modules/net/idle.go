@@ -22,12 +22,10 @@ type IdleTimer struct {
 // Set is owner.setTimeout(milliseconds, callback).
 func (t *IdleTimer) Set(rt *runtime.Runtime, owner *js.Object, milliseconds, callback js.Value) {
 	duration := Duration(rt, milliseconds, "msecs")
-	t.Stop()
 	if duration > 0 {
-		t.rt, t.owner, t.cause, t.milliseconds = rt, owner, rt.Capture(), int64(math.Max(duration, 1))
-		t.timer.SetRef(false)
-		t.Touch()
+		duration = math.Max(duration, 1)
 	}
+	t.Start(rt, owner, int64(duration))
 	if callback == js.Undefined {
 		return
 	}
@@ -35,6 +33,15 @@ func (t *IdleTimer) Set(rt *runtime.Runtime, owner *js.Object, milliseconds, cal
 		events.Of(rt).Once(owner, "timeout", callback)
 	} else {
 		events.Of(rt).Off(owner, "timeout", callback)
+	}
+}
+
+// Start is Set for a time that has been checked. 0 turns the timer off.
+func (t *IdleTimer) Start(rt *runtime.Runtime, owner *js.Object, milliseconds int64) {
+	if t.Stop(); milliseconds > 0 {
+		t.rt, t.owner, t.cause, t.milliseconds = rt, owner, rt.Capture(), milliseconds
+		t.timer.SetRef(false)
+		t.Touch()
 	}
 }
 

@@ -287,6 +287,33 @@ func (s *Socket) SetTimeout(milliseconds, callback js.Value) {
 	}
 }
 
+// SetTimeout is socket.setTimeout(milliseconds) on any stream, and reports whether it has that method.
+func (m *Module) SetTimeout(socket *js.Object, milliseconds int64) bool {
+	method, s := js.Get(socket, "setTimeout"), SocketOf(socket)
+	if method != m.plain.setTimeout || s == nil || uint64(milliseconds) > math.MaxInt32 {
+		if js.IsFunction(method) {
+			m.rt.Call(method, socket, js.Int(milliseconds))
+		}
+		return js.IsFunction(method)
+	}
+	if !s.Destroyed {
+		s.timeout = m.timeoutValue(milliseconds)
+		s.idle.Start(m.rt, socket, milliseconds)
+	}
+	return true
+}
+
+// timeoutValue spares a server, which sets the same timeout after each response, the boxing of it.
+func (m *Module) timeoutValue(milliseconds int64) js.Value {
+	if milliseconds == 0 {
+		return js.Int(0)
+	}
+	if m.lastTimeout == nil || m.lastTimeout.ToInteger() != milliseconds {
+		m.lastTimeout = js.Int(milliseconds)
+	}
+	return m.lastTimeout
+}
+
 func (s *Socket) touch() {
 	for ; s != nil; s = s.Parent {
 		s.idle.Touch()

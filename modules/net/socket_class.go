@@ -12,7 +12,7 @@ import (
 func (m *Module) defineSocketMethods(methods bind.Methods[*Socket]) {
 	rt := m.rt
 	methods.Chain("connect", 0, (*Socket).connect)
-	methods.Chain("setTimeout", 2, func(s *Socket, c js.Call) { s.SetTimeout(c.Argument(0), c.Argument(1)) })
+	m.plain.setTimeout = methods.Chain("setTimeout", 2, func(s *Socket, c js.Call) { s.SetTimeout(c.Argument(0), c.Argument(1)) })
 	methods.Void("_onTimeout", 0, func(s *Socket, _ js.Call) { s.timedOut() })
 	methods.Void("_unrefTimer", 0, func(s *Socket, _ js.Call) { s.touch() })
 	methods.Chain("setNoDelay", 1, func(s *Socket, c js.Call) { s.SetNoDelay(js.Or(c.Argument(0), js.True).ToBoolean()) })

@@ -68,7 +68,7 @@ func (s *Socket) Received(data []byte, err error) {
 		case err != io.EOF: //nolint:errorlint // never wrapped
 			s.Invoke("destroy", s.errorOf(err, "read"))
 		case !s.R.EndEmitted:
-			s.Invoke("push", js.Null)
+			s.R.InvokePush(js.Null)
 			s.Invoke("read", js.Int(0))
 		}
 	})

@@ -99,9 +99,9 @@ func (m *Module) defineReadable() {
 	m.Implement(class.Props, Hooks{Read: func(*Stream, int) { panic(m.NotImplemented("_read()")) }})
 
 	methods := bind.Methods[*Readable]{Props: class.Props, Find: required(m, readableOf, "Readable")}
-	methods.Method("push", 2, func(r *Readable, c js.Call) js.Value { return js.Bool(r.push(c.Argument(0), c.Argument(1))) })
+	m.plain.push = methods.Method("push", 2, func(r *Readable, c js.Call) js.Value { return js.Bool(r.push(c.Argument(0), c.Argument(1))) })
 	methods.Method("unshift", 2, func(r *Readable, c js.Call) js.Value { return js.Bool(r.unshift(c.Argument(0), c.Argument(1))) })
-	methods.Method("read", 1, func(r *Readable, c js.Call) js.Value { return r.Read(m.readSize(c.Argument(0))) })
+	m.plain.read = methods.Method("read", 1, func(r *Readable, c js.Call) js.Value { return r.Read(m.readSize(c.Argument(0))) })
 	methods.Method("isPaused", 0, func(r *Readable, _ js.Call) js.Value { return js.Bool(r.IsPaused()) })
 	methods.Method("pipe", 2, func(r *Readable, c js.Call) js.Value {
 		r.pipe(c.Argument(0).ToObject(m.rt.VM), get(c.Argument(1), "end") != js.False)
@@ -186,7 +186,7 @@ func (m *Module) defineWritable() {
 		w.Fail(m.rt.Error("ERR_STREAM_CANNOT_PIPE", "Cannot pipe, not readable"))
 		return js.Undefined
 	})
-	methods.Method("write", 3, func(w *Writable, c js.Call) js.Value {
+	m.plain.write = methods.Method("write", 3, func(w *Writable, c js.Call) js.Value {
 		if callback := function(c.Argument(1)); callback != nil {
 			return js.Bool(w.Write(c.Argument(0), js.Null, Callback{Script: callback}))
 		}

@@ -23,28 +23,50 @@ func (m *Module) InitDuplex(this, options *js.Object) *Stream {
 	return m.init(this, options, true, true)
 }
 
+// BuildReadable makes s, which may be part of a subclass's state, a Readable with no options. build is
+// given the values of _events and _readableState, and returns an object that has them, with an
+// _eventsCount and a _maxListeners.
+func (m *Module) BuildReadable(s *Stream, build func(events, state *js.Object) *js.Object) {
+	m.start(s, nil)
+	s.EmitClose = true
+	s.Object = js.Attach(build(m.events.NewTable(), s.addReadable(nil, false)), s)
+	m.events.InitBuilt(s.Object)
+}
+
+func (m *Module) start(s *Stream, this *js.Object) {
+	s.Object, s.m, s.rt, s.constructed = this, m, m.rt, true
+}
+
+func (s *Stream) addReadable(options *js.Object, duplex bool) (state *js.Object) {
+	state, s.R = js.CreateWith[Readable](s.rt.JS(), s.m.readableState().Prototype)
+	s.R.init(s, options, duplex, readableKeys)
+	if encoding := js.Get(options, "encoding"); encoding.ToBoolean() {
+		s.R.SetEncoding(encoding)
+		s.R.encoding = encoding
+	}
+	return state
+}
+
 func (m *Module) init(this, options *js.Object, readable, writable bool) *Stream {
 	m.events.InitWith(this, options)
 	s := js.State[*Stream](this)
 	// Old code makes a duplex by calling both constructors.
-	joins := s != nil && (s.R != nil) != readable && (s.W != nil) != writable
-	if !joins {
-		s = &Stream{Object: this, m: m, rt: m.rt, constructed: true}
+	if joins := s != nil && (s.R != nil) != readable && (s.W != nil) != writable; !joins {
+		s = new(Stream)
 		js.Attach(this, s)
+		m.start(s, this)
 	}
 	s.EmitClose = js.Get(options, "emitClose") != js.False
 	duplex := readable && writable
 	if readable {
-		s.R = &Readable{side: m.newSide(s, options, duplex, "readable")}
-		js.Set(this, "_readableState", js.Attach(m.readableState().New(), s.R))
-		if encoding := js.Get(options, "encoding"); encoding.ToBoolean() {
-			s.R.SetEncoding(encoding)
-			s.R.encoding = encoding
-		}
+		js.Set(this, "_readableState", s.addReadable(options, duplex))
 	}
 	if writable {
-		s.W = &Writable{side: m.newSide(s, options, duplex, "writable"), DecodeStrings: js.Get(options, "decodeStrings") != js.False}
-		js.Set(this, "_writableState", js.Attach(m.writableState().New(), s.W))
+		var state *js.Object
+		state, s.W = js.CreateWith[Writable](m.rt.JS(), m.writableState().Prototype)
+		s.W.init(s, options, duplex, writableKeys)
+		s.W.DecodeStrings = js.Get(options, "decodeStrings") != js.False
+		js.Set(this, "_writableState", state)
 	}
 	if duplex {
 		js.Set(this, "allowHalfOpen", js.Bool(js.Get(options, "allowHalfOpen") != js.False))
@@ -53,12 +75,12 @@ func (m *Module) init(this, options *js.Object, readable, writable bool) *Stream
 	}
 	if options != nil {
 		if readable {
-			adopt(this, options, "read")
+			adopt(this, options, "_read")
 		}
 		if writable {
-			adopt(this, options, "write", "writev", "final")
+			adopt(this, options, "_write", "_writev", "_final")
 		}
-		adopt(this, options, "destroy", "construct")
+		adopt(this, options, "_destroy", "_construct")
 	}
 	if s.constructed && js.IsFunction(js.Get(this, "_construct")) {
 		s.construct()
@@ -72,26 +94,35 @@ func (m *Module) init(this, options *js.Object, readable, writable bool) *Stream
 // adopt takes methods from a constructor's options, so that read becomes _read.
 func adopt(this, options *js.Object, names ...string) {
 	for _, name := range names {
-		if method := js.Get(options, name); js.IsFunction(method) {
-			js.Set(this, "_"+name, method)
+		if method := js.Get(options, name[1:]); js.IsFunction(method) {
+			js.Set(this, name, method)
 		}
 	}
 }
 
-func (m *Module) newSide(s *Stream, options *js.Object, duplex bool, name string) side {
-	side := side{Stream: s, sync: true, AutoDestroy: true, defaultEncoding: m.utf8Encoding, HighWaterMark: m.DefaultHighWaterMark(false)}
+// sideKeys are the options that a duplex has for one of its sides.
+type sideKeys struct{ objectMode, highWaterMark string }
+
+var (
+	readableKeys = sideKeys{"readableObjectMode", "readableHighWaterMark"}
+	writableKeys = sideKeys{"writableObjectMode", "writableHighWaterMark"}
+)
+
+func (side *side) init(s *Stream, options *js.Object, duplex bool, keys sideKeys) {
+	m := s.m
+	side.Stream, side.sync, side.AutoDestroy, side.defaultEncoding, side.HighWaterMark = s, true, true, m.utf8Encoding, m.byteMark
 	if options == nil {
-		return side
+		return
 	}
-	side.ObjectMode = has(options, "objectMode") || duplex && has(options, name+"ObjectMode")
+	side.ObjectMode = has(options, "objectMode") || duplex && has(options, keys.objectMode)
 	side.AutoDestroy = js.Get(options, "autoDestroy") != js.False
 	key := "highWaterMark"
 	mark := js.Get(options, key)
 	if duplex && js.IsNullish(mark) {
-		mark = js.Get(options, name+"HighWaterMark")
+		mark = js.Get(options, keys.highWaterMark)
 	}
 	if duplex {
-		key = name + "HighWaterMark"
+		key = keys.highWaterMark
 	}
 	switch {
 	case js.IsNullish(mark):
@@ -104,7 +135,6 @@ func (m *Module) newSide(s *Stream, options *js.Object, duplex bool, name string
 	if encoding := js.Get(options, "defaultEncoding"); !js.IsNullish(encoding) {
 		side.defaultEncoding = m.checkEncoding(encoding)
 	}
-	return side
 }
 
 // DefaultHighWaterMark is stream.getDefaultHighWaterMark.

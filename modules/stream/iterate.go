@@ -169,8 +169,8 @@ func (m *Module) newFed(this *js.Object, iterable js.Value, options *js.Object, 
 	if js.IsString(iterable) || m.rt.IsBuffer(iterable) {
 		s := init(this, m.merge(m.objectMode(), options))
 		m.Implement(m.rt.On(this), Hooks{Read: func(s *Stream, _ int) {
-			s.Invoke("push", iterable)
-			s.Invoke("push", js.Null)
+			s.R.InvokePush(iterable)
+			s.R.InvokePush(js.Null)
 		}})
 		return s
 	}
@@ -229,7 +229,7 @@ func (f *feeder) pushStep(step js.Value) bool {
 	value, done := f.rt.Unpack(step)
 	switch {
 	case done:
-		f.Invoke("push", js.Null)
+		f.R.InvokePush(js.Null)
 	case !f.async && can(value, "then"):
 		f.m.Await(value, f.after(f.pushValue))
 	default:
@@ -243,7 +243,7 @@ func (f *feeder) pushValue(value js.Value) bool {
 		f.busy = false
 		panic(f.m.nullValue())
 	}
-	f.busy = f.Invoke("push", value).ToBoolean()
+	f.busy = f.R.InvokePush(value)
 	return f.busy
 }
 

@@ -57,7 +57,13 @@ func (r *Readable) pipe(to *js.Object, end bool) {
 func (p *pipe) write(chunk js.Value) {
 	rt := p.from.rt
 	if ex := rt.Try(func() {
-		if rt.Invoke(p.to, "write", chunk) == js.False {
+		var full bool
+		if s := js.State[*Stream](p.to); s != nil && s.W != nil && js.Get(p.to, "write") == s.m.plain.write {
+			full = !s.W.Write(chunk, js.Undefined, Callback{})
+		} else {
+			full = rt.Invoke(p.to, "write", chunk) == js.False
+		}
+		if full {
 			p.wait()
 		}
 	}); ex != nil {

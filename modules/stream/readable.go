@@ -58,6 +58,14 @@ type Readable struct {
 // Push is readable.push(chunk). js.Null ends the stream. It reports whether there is room for more.
 func (r *Readable) Push(chunk js.Value) bool { return r.push(chunk, js.Undefined) }
 
+// InvokePush is Push by way of a script's override, if there is one.
+func (r *Readable) InvokePush(chunk js.Value) bool {
+	if js.Get(r.Object, "push") == r.m.plain.push {
+		return r.push(chunk, js.Undefined)
+	}
+	return r.Invoke("push", chunk).ToBoolean()
+}
+
 // PushBytes pushes a Buffer over data, which it keeps.
 func (r *Readable) PushBytes(data []byte) bool { return r.Push(r.rt.NewBuffer(data)) }
 
@@ -199,13 +207,23 @@ func (r *Readable) emitReadable() {
 
 func (r *Readable) drain() {
 	for r.Flow == Flowing {
-		if r.Invoke("read") == js.Null {
+		if r.invokeRead(Any) == js.Null {
 			return
 		}
 	}
 }
 
-func (r *Readable) prime() { r.Invoke("read", js.Int(0)) }
+func (r *Readable) prime() { r.invokeRead(0) }
+
+func (r *Readable) invokeRead(size int) js.Value {
+	switch {
+	case js.Get(r.Object, "read") == r.m.plain.read:
+		return r.Read(size)
+	case size == Any:
+		return r.Invoke("read")
+	}
+	return r.Invoke("read", js.Int(size))
+}
 
 func (r *Readable) scheduleFill() {
 	if r.constructed && !r.Reading && !r.ReadingMore {

@@ -32,7 +32,7 @@ func (m *Module) InitTransform(this, options *js.Object) *Stream {
 	t := &transformer{Stream: s, valve: new(valve)}
 	t.transformed = t.finish
 	js.Attach(this, t)
-	adopt(this, options, "transform", "flush")
+	adopt(this, options, "_transform", "_flush")
 	m.rt.Invoke(this, "on", js.Str("prefinish"), m.flushAfterFinal)
 	return s
 }
@@ -75,7 +75,7 @@ func (s *Stream) transformer() *transformer {
 
 func (s *Stream) produce(data js.Value) {
 	if !js.IsNullish(data) {
-		s.Invoke("push", data)
+		s.R.InvokePush(data)
 	}
 }
 
@@ -126,7 +126,7 @@ func (t *transformer) finish(err js.Value) {
 func (s *Stream) flushTransform(done Done) {
 	flushed := func(err js.Value) {
 		if err == nil {
-			s.Invoke("push", js.Null)
+			s.R.InvokePush(js.Null)
 		}
 		done(err)
 	}

@@ -65,3 +65,18 @@ func textOf[K AnyKey](key *K) string {
 	}
 	return ""
 }
+
+// Words makes strings for code that needs the same few over and over, and keeps the latest.
+type Words [64]struct {
+	text  string
+	value Value
+}
+
+// Of is Str.
+func (w *Words) Of(text string) Value {
+	known := &w[int(tagOf(name(text)))%len(w)]
+	if known.value == nil || known.text != text {
+		known.text, known.value = text, Str(text)
+	}
+	return known.value
+}

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"unsafe"
+
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/unistring"
 )
@@ -98,6 +100,9 @@ func Set[K AnyKey](o *Object, key K, v Value) {
 	if shaped := shapedOf(o); shaped != nil && textOf(&key) != "" {
 		if place, own := shaped.recall(textOf(&key)); own && ifaceOf(*place).tab != tabs.property {
 			*place = v
+			return
+		} else if !own && place != nil && shaped.extensible && unsafe.Sizeof(key) == unsafe.Sizeof("") && canShadow(*place) {
+			shaped.put(name(textOf(&key)), v, mostNames) // a name in Go's source is no dictionary's
 			return
 		}
 	}
