@@ -11,6 +11,7 @@ import (
 // A Message is a value on its way to another runtime. It holds nothing of the sender's realm.
 type Message struct {
 	data []byte
+	room [56]byte // for the data of a small one
 	// hosts makes the objects that are not in data. The first of them were in the transfer list.
 	hosts    []runtime.Revive
 	moved    int
@@ -20,7 +21,7 @@ type Message struct {
 
 // A packer is the host of a message's writer.
 type packer struct {
-	*Writer
+	Writer
 	rt      *runtime.Runtime
 	message *Message
 	moving  map[*js.Object]int
@@ -30,7 +31,7 @@ type packer struct {
 // throws, it has taken nothing.
 func Pack(rt *runtime.Runtime, v js.Value, transfer []js.Value) *Message {
 	p := &packer{rt: rt, message: &Message{}}
-	p.Writer = NewWriter(rt.Realm, p)
+	p.Writer = Writer{realm: rt.Realm, host: p, Out: p.message.room[:0]}
 	for _, item := range transfer {
 		p.enlist(item)
 	}
@@ -140,7 +141,9 @@ func (m *Message) Unpack(rt *runtime.Runtime) (v js.Value, moved []js.Value) {
 		hosts[i] = revive(rt)
 	}
 	r := NewReader(rt.Realm, m.data, nil)
-	r.Version, r.readHost = Version, func() *js.Object { return js.AsObject(hosts[r.count()]) }
+	if r.Version = Version; len(hosts) > 0 {
+		r.readHost = func() *js.Object { return js.AsObject(hosts[r.count()]) }
+	}
 	for number, data := range m.buffers {
 		r.Transfer(number, rt.NewArrayBuffer(data))
 	}

@@ -21,12 +21,17 @@ type Reader struct {
 	realm       *bind.Realm
 	readHost    func() *js.Object
 	objects     []*js.Object
+	objectsRoom [4]*js.Object
 	transferred map[int]*js.Object
+	keys        *js.RecentKeys
 }
 
 // NewReader returns a reader that has readHost read what a WriterHost wrote.
 func NewReader(realm *bind.Realm, data []byte, readHost func() *js.Object) *Reader {
-	return &Reader{realm: realm, In: data, readHost: readHost}
+	r := &Reader{realm: realm, In: data, readHost: readHost}
+	r.objects = r.objectsRoom[:0]
+	r.keys, _ = js.Local[js.RecentKeys](realm.Realm)
+	return r
 }
 
 // Header reads the format's version.
@@ -99,11 +104,11 @@ func (r *Reader) Value() js.Value {
 		return js.Bool(tag == tagTrue)
 	case tagInt32:
 		zigzag := uint32(r.Uint())
-		return js.Int(int32(zigzag>>1) ^ -int32(zigzag&1))
+		return r.realm.Num(float64(int32(zigzag>>1) ^ -int32(zigzag&1)))
 	case tagUint32:
 		return js.Int(r.count())
 	case tagDouble:
-		return js.Num(r.Double())
+		return r.realm.Num(r.Double())
 	case tagBigInt:
 		return r.bigInt()
 	case tagLatin1:
@@ -211,15 +216,25 @@ func (r *Reader) entries(end byte, valuesInEach int, read func()) {
 }
 
 func (r *Reader) properties(o *js.Object, end byte) {
-	r.entries(end, 1, func() {
-		key := r.Value()
-		r.require(js.IsString(key) || js.IsNumber(key))
-		js.Put(o, js.KeyOf(key), r.Value())
-	})
+	r.entries(end, 1, func() { js.Put(o, r.key(), r.Value()) })
+}
+
+func (r *Reader) key() js.Key {
+	if r.take(tagLatin1) {
+		const longestKept = 128
+		name := r.Bytes(r.count())
+		if len(name) <= longestKept && bind.IsASCII(name) {
+			return r.keys.Of(name)
+		}
+		return js.KeyOf(r.realm.Text(bind.Latin1, name))
+	}
+	key := r.Value()
+	r.require(js.IsString(key) || js.IsNumber(key))
+	return js.KeyOf(key)
 }
 
 func (r *Reader) dense(length int) *js.Object {
-	o := r.number(r.realm.NewArray())
+	o := r.number(r.realm.ArrayFor(min(length, 16))) // the length may be a lie
 	for i := range length {
 		if r.take(tagHole) {
 			js.Set(o, "length", js.Int(i+1))

@@ -5,6 +5,8 @@ package fs
 import (
 	"math"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/gonode/gonode/modules/buffer"
 	"github.com/gonode/gonode/modules/fs/disk"
 	"github.com/gonode/gonode/modules/stream"
@@ -13,28 +15,27 @@ import (
 )
 
 // onFile returns a task on the first argument, which is a path or a descriptor.
-func (a *args) onFile(o options, flags string, mode int) task {
+func (a *args) onFile(o options, flags, mode int) task {
 	t := task{signal: o.signal}
 	if v := a.at(0); a.form != promiseForm && bind.IsInteger(v) && math.Abs(v.ToFloat()) <= math.MaxInt32 || a.onHandle {
 		t.fd = a.fd()
 		return t
 	}
-	flag := o.get("flag")
-	if !flag.ToBoolean() {
-		flag = js.Str(flags)
+	t.file = &opening{a.path(0), flags, mode}
+	if flag := o.get("flag"); flag.ToBoolean() {
+		t.file.flags = a.checkFlags(flag)
 	}
-	t.file = &opening{a.path(0), a.checkFlags(flag), mode}
 	return t
 }
 
 func readFile(a *args) task {
 	o, rt := a.options(1), a.rt
-	t := a.onFile(o, "r", 0o666)
+	t, asText, encoding := a.onFile(o, unix.O_RDONLY, 0o666), o.asText, o.encoding
 	t.work = func(w *worker) (result, error) {
 		data, err := disk.ReadAll(w, w.fd)
 		return func() js.Value {
-			if o.asText {
-				return rt.Text(o.encoding, data)
+			if asText {
+				return rt.TakeText(encoding, data)
 			}
 			return rt.NewBuffer(data)
 		}, err
@@ -42,10 +43,10 @@ func readFile(a *args) task {
 	return t
 }
 
-func writeFile(a *args) task  { return a.writeFile("w") }
-func appendFile(a *args) task { return a.writeFile("a") }
+func writeFile(a *args) task  { return a.writeFile(unix.O_TRUNC) }
+func appendFile(a *args) task { return a.writeFile(unix.O_APPEND) }
 
-func (a *args) writeFile(flags string) task {
+func (a *args) writeFile(flags int) task {
 	o, content := a.options(2), a.at(1)
 	flush := !js.IsNullish(o.get("flush")) && a.rt.CheckBool(o.get("flush"), "options.flush")
 	var data []byte
@@ -56,7 +57,7 @@ func (a *args) writeFile(flags string) task {
 	} else {
 		data = a.content(content, "data", o.encoding)
 	}
-	t := a.onFile(o, flags, a.checkMode(o.get("mode"), "mode", 0o666))
+	t := a.onFile(o, unix.O_WRONLY|unix.O_CREAT|flags, a.checkMode(o.get("mode"), "mode", 0o666))
 	t.asks, t.cleanup = refill != nil || flush, stop
 	t.work = func(w *worker) (_ result, err error) {
 		for more := true; more; {

@@ -80,20 +80,20 @@ func (m *module) defineStats() {
 	m.stats, m.bigStats = subclass("Stats"), subclass("BigIntStats")
 }
 
-func number(n uint64, bigint bool) js.Value {
+func (m *module) number(n uint64, bigint bool) js.Value {
 	if bigint {
 		return js.BigInt(new(big.Int).SetUint64(n))
 	}
-	return js.Num(float64(n))
+	return m.rt.Num(float64(n))
 }
 
 func (m *module) newStats(info *disk.Info, bigint bool) *js.Object {
 	var values [18]js.Value
 	for i, n := range [...]uint64{info.Dev, info.Mode, info.Nlink, info.UID, info.GID, info.Rdev, info.Blksize, info.Ino, info.Size, info.Blocks} {
-		values[i] = number(n, bigint)
+		values[i] = m.number(n, bigint)
 	}
 	for i, t := range info.Times {
-		if values[10+i] = js.Num(float64(t.Sec)*1e3 + float64(t.Nsec)/1e6); bigint {
+		if values[10+i] = m.rt.Num(float64(t.Sec)*1e3 + float64(t.Nsec)/1e6); bigint {
 			ns := big.NewInt(t.Sec)
 			values[14+i] = js.BigInt(ns.Add(ns.Mul(ns, big.NewInt(1e9)), big.NewInt(t.Nsec)))
 			values[10+i] = js.BigInt(ns.Quo(ns, big.NewInt(1e6)))
@@ -141,7 +141,7 @@ func statfs(a *args) task {
 		return func() js.Value {
 			values := make([]js.Value, len(numbers))
 			for i, n := range numbers {
-				values[i] = number(n, bigint)
+				values[i] = m.number(n, bigint)
 			}
 			return m.rt.Build(m.statfs.Prototype, statfsShape, values...)
 		}, err

@@ -109,7 +109,11 @@ func (r *run) value() js.Value {
 
 // runNow performs a task on the runtime's own goroutine.
 func (m *module) runNow(t task) js.Value {
-	r := &run{task: t, m: m, worker: worker{Context: m.rt.Loop.Context(), fd: t.fd}}
+	r := m.idle
+	if m.idle = nil; r == nil {
+		r = new(run)
+	}
+	r.task, r.m, r.worker = t, m, worker{Context: m.rt.Loop.Context(), fd: t.fd}
 	if t.asks {
 		r.ask = func(question func() js.Value) (yes bool, err error) {
 			if ex := m.rt.Try(func() { yes = question().ToBoolean() }); ex != nil {
@@ -121,7 +125,9 @@ func (m *module) runNow(t task) js.Value {
 	if r.open(); r.err == nil {
 		r.perform()
 	}
-	return js.Or(r.value(), js.Undefined)
+	value := js.Or(r.value(), js.Undefined)
+	*r, m.idle = run{}, r
+	return value
 }
 
 // start performs a task on the pool.

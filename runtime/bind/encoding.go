@@ -69,6 +69,14 @@ func (r *Realm) UnknownEncoding(name js.Value) *js.Object {
 // MaxStringLength is the length of the longest string that V8 makes.
 const MaxStringLength = 1<<29 - 24
 
+// TakeText is Text for bytes that nothing else will use, and which the string may therefore keep.
+func (r *Realm) TakeText(e Encoding, data []byte) js.String {
+	if e == UTF8 && len(data) <= MaxStringLength && cap(data) <= 2*len(data) && IsASCII(data) {
+		return js.Str(viewAsString(data))
+	}
+	return r.Text(e, data)
+}
+
 // Text is Encoding.Text for data of any size: it throws ERR_STRING_TOO_LONG where Node would.
 func (r *Realm) Text(e Encoding, data []byte) js.String {
 	length := len(data)

@@ -155,7 +155,7 @@ func (e Encoding) Text(data []byte) js.String {
 		return js.Str(viewAsString(hex.AppendEncode(nil, data)))
 	}
 	if js.IsASCII(viewAsString(data)) {
-		return js.Str(string(data))
+		return js.CopyASCII(data)
 	}
 	text, valid := js.Wide(viewAsString(data))
 	if !valid {

@@ -52,3 +52,18 @@ func TestTextHasTheUnitsOfItsCharacters(t *testing.T) {
 		}
 	})
 }
+
+func TestIsASCIIFindsAHighByteAnywhere(t *testing.T) {
+	for size := range 100 {
+		data := bytes.Repeat([]byte{0x7f}, size)
+		for at := range data {
+			if data[at]++; IsASCII(data) {
+				t.Fatalf("missed byte %d of %d", at, size)
+			}
+			data[at]--
+		}
+		if !IsASCII(data) {
+			t.Fatalf("refused %d bytes of ASCII", size)
+		}
+	}
+}

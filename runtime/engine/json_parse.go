@@ -23,7 +23,7 @@ type jsonMemory struct {
 	values []Value
 	names  []name
 	units  []uint16
-	keys   [256]name
+	keys   RecentKeys
 	shapes [64]*shape
 }
 
@@ -225,13 +225,6 @@ func (m *jsonMemory) shapeOf(r *Realm, names []name) *shape {
 	return *known
 }
 
-func keyHash[U regex.Unit](key []U) int {
-	if len(key) == 0 {
-		return 0
-	}
-	return len(key)*17 + int(key[0])*31 + int(key[len(key)/2])*5 + int(key[len(key)-1])
-}
-
 // plainRun moves past a string's opening quote, and past the ASCII characters that stand for
 // themselves. It returns them, and whether they are the whole string.
 func (p *jsonParser[U]) plainRun() (run []U, whole bool) {
@@ -279,15 +272,7 @@ func (p *jsonParser[U]) key() name {
 	if !whole {
 		return nameOf(p.restOfString(run))
 	}
-	known := &p.keys[keyHash(run)%len(p.keys)]
-	same := len(*known) == len(run)
-	for i := 0; same && i < len(run); i++ {
-		same = U((*known)[i]) == run[i]
-	}
-	if !same {
-		*known = name(narrowed(run))
-	}
-	return *known
+	return recentName(&p.keys, run)
 }
 
 // string copies its text, so that a small value does not keep a large source alive.

@@ -181,16 +181,10 @@ func (w *jsonWriter) write(holder *Object, key jsonKey, v Value) bool {
 
 func (w *jsonWriter) primitive(v Value) bool {
 	switch i := ifaceOf(v); {
-	case i.tab == tabs.integer:
-		w.out = strconv.AppendInt(w.out, *(*int64)(i.data), 10)
+	case i.tab == tabs.integer || i.tab == tabs.float && math.Abs(*(*float64)(i.data)) <= math.MaxFloat64:
+		w.out = AppendNumber(w.out, v)
 	case i.tab == tabs.float:
-		if f := *(*float64)(i.data); math.IsNaN(f) || math.IsInf(f, 0) {
-			w.out = append(w.out, "null"...)
-		} else if size := math.Abs(f); size >= 1e-6 && size < 1e21 {
-			w.out = strconv.AppendFloat(w.out, f, 'f', -1, 64)
-		} else {
-			w.out = append(w.out, v.String()...)
-		}
+		w.out = append(w.out, "null"...)
 	case IsString(v):
 		w.quote(nameOf(v))
 	case v == Null || IsBoolean(v):

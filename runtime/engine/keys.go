@@ -1,5 +1,7 @@
 package engine
 
+import "github.com/gonode/gonode/runtime/engine/regex"
+
 // A Listing says which of an object's own keys are wanted. The zero value is those of Object.keys.
 type Listing uint8
 
@@ -53,4 +55,29 @@ func (k Key) ASCII() (string, bool) {
 		return "", false
 	}
 	return string(k.name), true
+}
+
+// RecentKeys spares a reader of data, which keeps repeating its keys, from copying each again.
+type RecentKeys [256]name
+
+// Of returns the key of bytes that are all ASCII.
+func (keys *RecentKeys) Of(text []byte) Key { return Key{name: recentName(keys, text)} }
+
+func recentName[U regex.Unit](keys *RecentKeys, ascii []U) name {
+	known := &keys[keyHash(ascii)%len(keys)]
+	same := len(*known) == len(ascii)
+	for i := 0; same && i < len(ascii); i++ {
+		same = U((*known)[i]) == ascii[i]
+	}
+	if !same {
+		*known = name(narrowed(ascii))
+	}
+	return *known
+}
+
+func keyHash[U regex.Unit](key []U) int {
+	if len(key) == 0 {
+		return 0
+	}
+	return len(key)*17 + int(key[0])*31 + int(key[len(key)/2])*5 + int(key[len(key)-1])
 }

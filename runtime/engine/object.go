@@ -113,6 +113,9 @@ func arrayWithRoom[Room any]() *wholeArray {
 	return &all.wholeArray
 }
 
+// ArrayFor returns an empty array with room for some elements.
+func (r *Realm) ArrayFor(room int) *Object { return r.newArray(room).val }
+
 // ArrayOf is NewArray for elements that it is to copy. None may be nil.
 func (r *Realm) ArrayOf(elements ...Value) *Object {
 	a := r.newArray(len(elements))

@@ -26,6 +26,14 @@ func (r *Realm) box(bits uint64) unsafe.Pointer {
 	return unsafe.Pointer(box)
 }
 
+// Num is the package's Num for code that makes many numbers.
+func (r *Realm) Num(f float64) Value {
+	if v := r.boxed(fromFloat(f)); v != nil {
+		return v
+	}
+	return Num(f)
+}
+
 // boxed returns nil for NaN.
 func (r *Realm) boxed(n number) Value {
 	if n.integer != fraction {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/big"
 	"slices"
+	"strconv"
 	"unicode/utf16"
 	"unicode/utf8"
 	"unsafe"
@@ -175,20 +176,29 @@ func unicodeString(units []uint16) String {
 
 // IsASCII reports whether no byte of s has its high bit set.
 func IsASCII(s string) bool {
-	// Most property names are two words that may overlap.
-	if n := len(s); n >= 8 && n <= 16 {
-		return (word(s)|word(s[n-8:]))&0x8080808080808080 == 0
-	}
-	for ; len(s) >= 32; s = s[32:] {
-		if (word(s)|word(s[8:])|word(s[16:])|word(s[24:]))&0x8080808080808080 != 0 {
-			return false
+	var all uint64
+	if len(s) < 8 {
+		for i := range len(s) {
+			all |= uint64(s[i])
 		}
+		return all < utf8.RuneSelf
 	}
-	var all byte
-	for i := range len(s) {
-		all |= s[i]
+	all = word(s[len(s)-8:]) // which may overlap the others
+	for ; len(s) > 32 && all&0x8080808080808080 == 0; s = s[32:] {
+		all |= word(s) | word(s[8:]) | word(s[16:]) | word(s[24:])
 	}
-	return all < utf8.RuneSelf
+	for ; len(s) > 8 && all&0x8080808080808080 == 0; s = s[8:] {
+		all |= word(s)
+	}
+	return all&0x8080808080808080 == 0
+}
+
+// CopyASCII returns a string of bytes that are all ASCII.
+func CopyASCII(text []byte) String {
+	if len(text) > 16 {
+		return asciiString(string(text))
+	}
+	return narrowedValue(text).(String)
 }
 
 func word(s string) uint64 {
@@ -232,6 +242,18 @@ func ToString(v Value) string {
 	}
 	text := AppendUTF8(make([]byte, 0, len(units)+len(units)/2), units)
 	return unsafe.String(unsafe.SliceData(text), len(text))
+}
+
+// AppendNumber appends String(v) for a number.
+func AppendNumber(text []byte, v Value) []byte {
+	i := ifaceOf(v)
+	if i.tab == tabs.integer {
+		return strconv.AppendInt(text, *(*int64)(i.data), 10)
+	}
+	if f := *(*float64)(i.data); math.Abs(f) >= 1e-6 && math.Abs(f) < 1e21 {
+		return strconv.AppendFloat(text, f, 'f', -1, 64)
+	}
+	return append(text, v.String()...)
 }
 
 // AppendUTF8 appends code units as UTF-8. A lone surrogate becomes U+FFFD.

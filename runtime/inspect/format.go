@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"math"
 	"strings"
 
 	js "github.com/gonode/gonode/runtime/engine"
@@ -8,7 +9,7 @@ import (
 
 // Format returns util.format(...args).
 func Format(r *js.Realm, args ...js.Value) string {
-	return string(Defaults(r).AppendFormat(nil, r, args))
+	return string(Defaults(r).AppendFormat(make([]byte, 0, 128), r, args))
 }
 
 // AppendFormat appends util.formatWithOptions(o, ...args).
@@ -42,7 +43,7 @@ func (o *Options) appendTemplate(out []byte, r *js.Realm, args []js.Value) ([]by
 		case verb == '%':
 			out = append(out, template[:at+1]...)
 		case used < len(args) && strings.IndexByte("sdifjoOc", verb) >= 0:
-			out = append(append(out, template[:at]...), o.substitute(r, verb, args[used])...)
+			out = o.substitute(append(out, template[:at]...), r, verb, args[used])
 			used++
 		default:
 			out = append(out, template[:at+2]...)
@@ -51,32 +52,32 @@ func (o *Options) appendTemplate(out []byte, r *js.Realm, args []js.Value) ([]by
 	}
 }
 
-func (o Options) substitute(r *js.Realm, verb byte, v js.Value) string {
+func (o Options) substitute(out []byte, r *js.Realm, verb byte, v js.Value) []byte {
 	switch verb {
 	case 's':
 		if isNumeric(v) {
-			return o.numeral(v)
+			return o.appendNumeral(out, v)
 		}
 		if !js.IsObject(v) || hasOwnConversion(r, js.AsObject(v)) {
-			return plainText(v)
+			return append(out, plainText(v)...)
 		}
 		o.Depth, o.Colors, o.Compact = 0, false, 3
 	case 'd', 'i', 'f':
-		return o.numeric(r, verb, v)
+		return o.appendNumeral(out, numeric(r, verb, v))
 	case 'j':
-		return stringify(r, v)
+		return append(out, stringify(r, v)...)
 	case 'o':
 		o.Depth, o.ShowHidden, o.ShowProxy = 4, true, true
 	case 'c':
-		return "" // CSS means nothing to a terminal
+		return out // CSS means nothing to a terminal
 	}
-	return o.show(r, v)
+	return append(out, o.show(r, v)...)
 }
 
-func (o *Options) numeric(r *js.Realm, verb byte, v js.Value) string {
+func numeric(r *js.Realm, verb byte, v js.Value) js.Value {
 	switch {
 	case js.IsSymbol(v):
-		return "NaN"
+		v = js.Num(math.NaN())
 	case verb == 'f':
 		v = r.Call(r.Intrinsic("parseFloat"), js.Undefined, v)
 	case js.IsBigInt(v):
@@ -85,7 +86,7 @@ func (o *Options) numeric(r *js.Realm, verb byte, v js.Value) string {
 	case !js.IsNumber(v):
 		v = r.Call(r.Intrinsic("Number"), js.Undefined, v)
 	}
-	return o.numeral(v)
+	return v
 }
 
 func stringify(r *js.Realm, v js.Value) (text string) {

@@ -49,9 +49,10 @@ func (p *printer) arrange(b *block, level int) string {
 		// Only the innermost levels share a line.
 		const margin = 10
 		if len(rows) == len(b.entries) && p.lastLevel-level < p.Compact &&
-			p.fits(b, len(rows)+p.indent+termtext.Length(b.open)+termtext.Length(b.base)+margin) &&
-			!slices.ContainsFunc(rows, func(row string) bool { return strings.Contains(row, "\n") }) {
-			return p.enclose(head, " ", rows, ", ", " ", b.close)
+			p.fits(b, len(rows)+p.indent+termtext.Length(b.open)+termtext.Length(b.base)+margin) {
+			if line := p.enclose(head, " ", rows, ", ", " ", b.close); strings.IndexByte(line[len(head):], '\n') < 0 {
+				return line
+			}
 		}
 	}
 	between := p.join(",", "\n", spaces(p.indent+2))
@@ -88,7 +89,7 @@ func (p *printer) fits(b *block, used int) bool {
 			return false
 		}
 	}
-	return !strings.Contains(b.base, "\n")
+	return b.base == "" || !strings.Contains(b.base, "\n")
 }
 
 // columns sets many short entries in a grid, and returns its rows.

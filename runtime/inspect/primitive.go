@@ -25,19 +25,28 @@ func (p *printer) primitive(v js.Value) string {
 	return p.style(plainText(v), js.TypeOf(v))
 }
 
-// numeral writes a number or a bigint.
-func (o *Options) numeral(v js.Value) string {
-	text := v.String()
-	if o.NumericSeparator && !strings.ContainsAny(text, "eIN") {
-		text = separateDigits(text)
+func (p *printer) numeral(v js.Value) string {
+	var room [32]byte
+	return p.keep(p.appendNumeral(room[:0], v))
+}
+
+// appendNumeral writes a number or a bigint.
+func (o *Options) appendNumeral(out []byte, v js.Value) []byte {
+	start := len(out)
+	if !js.IsNumber(v) {
+		out = append(out, v.String()...)
+	} else if f := v.ToFloat(); f == 0 && math.Signbit(f) {
+		out = append(out, "-0"...)
+	} else {
+		out = js.AppendNumber(out, v)
 	}
-	switch {
-	case !js.IsNumber(v):
-		return text + "n"
-	case text == "0" && math.Signbit(v.ToFloat()):
-		return "-0"
+	if o.NumericSeparator && !bytes.ContainsAny(out[start:], "eIN") {
+		out = append(out[:start], separateDigits(string(out[start:]))...)
 	}
-	return text
+	if !js.IsNumber(v) {
+		out = append(out, 'n')
+	}
+	return out
 }
 
 // separateDigits puts an underscore after every third digit, counting outwards from the point.
@@ -88,9 +97,7 @@ func (p *printer) quote(s js.String) string {
 	case bytes.IndexByte(text, '`') < 0 && !bytes.Contains(text, []byte("${")):
 		out = appendEscaped(append(out[:0], '`'), s, '`')
 	}
-	start := p.reserve(len(out) + 1)
-	p.pieces.Write(append(out, out[0]))
-	return p.cut(start)
+	return p.keep(append(out, out[0]))
 }
 
 func appendEscaped(out []byte, s js.String, quote byte) []byte {

@@ -38,6 +38,12 @@ func (s *scratch) cut(start int) string {
 	return piece
 }
 
+func (s *scratch) keep(text []byte) string {
+	start := s.reserve(len(text))
+	s.pieces.Write(text)
+	return s.cut(start)
+}
+
 func (s *scratch) join(a, b, c string) string {
 	start := s.reserve(len(a) + len(b) + len(c))
 	s.pieces.WriteString(a)
