@@ -21,5 +21,5 @@ type Transferable interface {
 	Transfer() (revive Revive, discard func())
 }
 
-// Uncloneable is attached to an object that structured cloning must refuse.
+// Uncloneable is attached to an object that structured cloning must refuse, or to the prototype of such objects.
 type Uncloneable bool

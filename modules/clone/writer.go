@@ -168,6 +168,11 @@ func (w *Writer) text(s js.String) {
 	w.Out = bind.UTF16LE.Append(w.Out, s)
 }
 
+// isWebObject reports whether o is of a class that has all its data in Go, and so would be cloned as empty.
+func isWebObject(o *js.Object) bool {
+	return js.BrandOf(o) == js.BrandObject && o.Prototype() != nil && bool(js.State[runtime.Uncloneable](o.Prototype()))
+}
+
 // reference writes an object, or its number if it has been written.
 func (w *Writer) reference(o *js.Object) {
 	if number, seen := w.numbers.find(o); seen {
@@ -181,7 +186,7 @@ func (w *Writer) reference(o *js.Object) {
 	}
 	w.numbers.add(o)
 	switch {
-	case bool(js.State[runtime.Uncloneable](o)):
+	case bool(js.State[runtime.Uncloneable](o)) || !claimed && isWebObject(o):
 		panic(w.host.Refusal("Cannot clone object of unsupported type."))
 	case claimed:
 		w.tag(tagHost)

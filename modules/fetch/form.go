@@ -16,6 +16,7 @@ import (
 	"github.com/gonode/gonode/modules/buffer"
 	"github.com/gonode/gonode/modules/url/weburl"
 	"github.com/gonode/gonode/modules/util/mediatype"
+	"github.com/gonode/gonode/runtime"
 	"github.com/gonode/gonode/runtime/bind"
 	js "github.com/gonode/gonode/runtime/engine"
 	"github.com/gonode/gonode/runtime/inspect"
@@ -76,6 +77,7 @@ func (m *module) defineFormData() {
 		}
 		js.Attach(this, &form{})
 	}})
+	js.Attach(m.formData.Prototype, runtime.Uncloneable(true))
 	methods, add := methodsOf[form](m, m.formData, "FormData")
 	named := func(f *form, c js.Call) []js.Value { return f.all(js.ToString(c.Argument(0))) }
 	add("append", 2, func(f *form, c js.Call) js.Value {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/gonode/gonode/modules/http/http1"
+	"github.com/gonode/gonode/runtime"
 	"github.com/gonode/gonode/runtime/bind"
 	js "github.com/gonode/gonode/runtime/engine"
 	"github.com/gonode/gonode/runtime/inspect"
@@ -150,6 +151,7 @@ func (m *module) defineHeaders() {
 		h := m.readHeaders(c.Argument(0))
 		h.object = js.Attach(this, h)
 	}})
+	js.Attach(m.headers.Prototype, runtime.Uncloneable(true))
 	methods, add := methodsOf[headers](m, m.headers, "Headers")
 	change := func(method string, length int, f func(h *headers, name, value string)) {
 		add(method, length, func(h *headers, c js.Call) js.Value {

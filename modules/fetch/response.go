@@ -2,6 +2,7 @@ package fetch
 
 import (
 	"github.com/gonode/gonode/modules/http/http1"
+	"github.com/gonode/gonode/runtime"
 	"github.com/gonode/gonode/runtime/bind"
 	js "github.com/gonode/gonode/runtime/engine"
 )
@@ -54,6 +55,7 @@ func (m *module) defineResponse() {
 	m.response = rt.NewClass(bind.ClassSpec{Name: "Response", Style: bind.WebStyle, Init: func(this *js.Object, c js.Call) {
 		m.readResponse(c.Argument(0), c.Argument(1), "").attach(this)
 	}})
+	js.Attach(m.response.Prototype, runtime.Uncloneable(true))
 	m.response.Static.Method("error", 0, func(js.Call) js.Value {
 		return (&response{message: message{headers: &headers{frozen: true}}, kind: "error", statusText: js.Str("")}).attach(m.response.New())
 	})
