@@ -104,6 +104,8 @@ type Runtime struct {
 	ExitCode js.Value
 	// Exiting is true once the exit event has begun.
 	Exiting bool
+	// ExposesGC gives each new global object the function gc.
+	ExposesGC bool
 	// CaptureUncaught, if set, is given uncaught errors in place of the uncaughtException event.
 	CaptureUncaught *js.Object
 	// ClaimUncaught, if set, is offered an uncaught error first, in the context where it was thrown.
@@ -174,16 +176,22 @@ func Use[T any](rt *Runtime, load func(*T, *Runtime)) *T {
 // JS returns the engine's realm, for packages that know nothing of Node.
 func (rt *Runtime) JS() *js.Realm { return rt.Realm.Realm }
 
+// OfferGC adds gc to a global object, if the runtime exposes it.
+func (rt *Runtime) OfferGC(global *js.Object) {
+	if rt.ExposesGC {
+		rt.On(global).Method("gc", 0, func(js.Call) js.Value {
+			goruntime.GC()
+			return js.Undefined
+		})
+	}
+}
+
 // Program returns, for Run, a function that loads what the flags ask to be loaded first, and then
 // calls main.
 func (rt *Runtime) Program(main func(*loader.Loader)) func() {
 	return func() {
-		if rt.Flags.Has("expose-gc") {
-			rt.On(rt.Global).Method("gc", 0, func(js.Call) js.Value {
-				goruntime.GC()
-				return js.Undefined
-			})
-		}
+		rt.ExposesGC = rt.Flags.Has("expose-gc")
+		rt.OfferGC(rt.Global)
 		if limit := rt.Flags.Get("stack-trace-limit"); limit != "" {
 			js.Set(rt.Intrinsic("Error"), "stackTraceLimit", js.Str(limit).ToNumber())
 		}

@@ -4,6 +4,7 @@ package child
 
 import (
 	"slices"
+	"syscall"
 
 	"github.com/gonode/gonode/modules/events"
 	"github.com/gonode/gonode/runtime"
@@ -21,7 +22,13 @@ type module struct {
 
 func moduleOf(rt *runtime.Runtime) *module { return runtime.Use(rt, (*module).load) }
 
-func (m *module) load(rt *runtime.Runtime) { m.rt, m.events = rt, events.Of(rt) }
+func (m *module) load(rt *runtime.Runtime) {
+	m.rt, m.events = rt, events.Of(rt)
+	// Node's children inherit its raised limit on descriptors. Go's get the old one back, unless it is set again.
+	if limit := new(syscall.Rlimit); rt.OwnsProcess && syscall.Getrlimit(syscall.RLIMIT_NOFILE, limit) == nil {
+		_ = syscall.Setrlimit(syscall.RLIMIT_NOFILE, limit) // they can do without
+	}
+}
 
 // Exports returns the exports of node:child_process.
 func Exports(rt *runtime.Runtime) js.Value {

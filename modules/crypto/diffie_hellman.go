@@ -43,7 +43,7 @@ func (m *module) readGroup(c js.Call) *classic {
 	} else if !isKeyData(given) {
 		panic(m.InvalidArgType("sizeOrKey", given, "number", "string", "ArrayBuffer", "Buffer", "TypedArray", "DataView"))
 	}
-	if _, named := bind.ParseEncoding(encoding.String()); encoding.ToBoolean() && (!js.IsString(encoding) || !named && encoding.String() != "buffer") {
+	if _, named := bind.ParseEncoding(encoding.String()); js.IsNumber(encoding) || encoding.ToBoolean() && (!js.IsString(encoding) || !named && encoding.String() != "buffer") {
 		encoding, generator, generatorEncoding = js.Undefined, encoding, generator
 	}
 	dh := &classic{generator: big.NewInt(2)}

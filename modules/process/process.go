@@ -2,6 +2,7 @@
 package process
 
 import (
+	"cmp"
 	"os"
 	goruntime "runtime"
 	"slices"
@@ -113,11 +114,12 @@ func Arch() string {
 
 func (m *Module) defineIdentity() {
 	rt, fixed := m.rt, m.With(js.Enumerable|js.Configurable)
-	m.Lazy("title", func() js.Value {
-		if title := rt.Flags.Get("title"); title != "" {
-			return js.Str(title)
+	title := cmp.Or(rt.Flags.Get("title"), os.Args[0])
+	m.Accessor("title", func(js.Call) js.Value { return js.Str(title) }, func(c js.Call) js.Value {
+		if title = js.ToString(c.Argument(0)); rt.OwnsProcess {
+			_ = os.WriteFile("/proc/self/comm", []byte(title), 0) // for top and pgrep, on the systems that have it
 		}
-		return js.Str(os.Args[0])
+		return js.Undefined
 	})
 	fixed.Value("version", js.Str("v"+runtime.NodeVersion))
 	fixed.Lazy("versions", func() js.Value {

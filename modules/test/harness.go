@@ -150,7 +150,11 @@ var (
 )
 
 func (t *test) announce(kind string) {
-	t.sink(kind, t.event(announceShape, js.Int(t.nesting), js.Str(t.name), js.Str(t.kind), js.Int(t.id)))
+	data := t.event(announceShape, js.Int(t.nesting), js.Str(t.name), js.Str(t.kind), js.Int(t.id))
+	if kind == "test:start" {
+		js.Delete(data, "type")
+	}
+	t.sink(kind, data)
 }
 
 func (t *test) result() *js.Object {

@@ -39,11 +39,37 @@ func Start(rt *runtime.Runtime, patterns []string) {
 		}
 	}
 	js.Put(options, "execArgv", rt.NewStrings(flags))
-	m.runFiles(options, func(kind string, data *js.Object) {
+	m.between(rt.Flags.Get("test-global-setup"), options, func(kind string, data *js.Object) {
 		if report(kind, data); kind == "test:summary" && !js.Get(data, "success").ToBoolean() {
 			rt.ExitCode = js.Int(runtime.ExitFailure)
 		}
 	})
+}
+
+// between is runFiles between the globalSetup and the globalTeardown of a file, unless its path is "".
+func (m *module) between(path string, options *js.Object, to sink) {
+	if path == "" {
+		m.runFiles(options, to)
+		return
+	}
+	rt := m.rt
+	rt.Then(m.importFile(js.ToString(rt.Invoke(rt.Require("url"), "pathToFileURL", js.Str(path)))), func(namespace js.Value) js.Value {
+		call := func(name string) js.Value {
+			exports := js.AsObject(namespace)
+			if hook := js.Or(js.Get(exports, name), js.Get(js.AsObject(js.Get(exports, "default")), name)); hook != js.Undefined {
+				return rt.Call(rt.CheckFunction(hook, "globalSetupModule."+name), js.Undefined)
+			}
+			return js.Undefined
+		}
+		return rt.Then(call("globalSetup"), func(js.Value) js.Value {
+			m.runFiles(options, func(kind string, data *js.Object) {
+				if to(kind, data); kind == "" {
+					call("globalTeardown")
+				}
+			})
+			return js.Undefined
+		}, nil)
+	}, nil)
 }
 
 // optionsOfFlags returns the command line's flags as the options of run().
@@ -185,7 +211,8 @@ func (m *module) run(c js.Call) js.Value {
 		m.rt.Call(m.rt.CheckFunction(setup, "options.setup"), js.Undefined, stream)
 	}
 	// Nothing is emitted before the caller can listen.
-	m.runFiles(options, func(kind string, data *js.Object) { m.rt.Enqueue(func() { m.rt.Guard(func() { to(kind, data) }) }) })
+	setup := m.rt.CheckString(js.Or(js.Get(options, "globalSetupPath"), js.Str("")), "options.globalSetupPath")
+	m.between(setup, options, func(kind string, data *js.Object) { m.rt.Enqueue(func() { m.rt.Guard(func() { to(kind, data) }) }) })
 	return stream
 }
 

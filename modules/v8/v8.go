@@ -5,6 +5,8 @@ import (
 	"math"
 	"runtime/debug"
 	"runtime/metrics"
+	"slices"
+	"strings"
 
 	"github.com/gonode/gonode/runtime"
 	js "github.com/gonode/gonode/runtime/engine"
@@ -38,7 +40,10 @@ func Exports(rt *runtime.Runtime) js.Value {
 			js.Get(heap, "total_available_size"), js.Get(heap, "total_physical_size")))
 	})
 	exports.Method("setFlagsFromString", 1, func(c js.Call) js.Value {
-		rt.CheckString(c.Argument(0), "flags") // they only tune V8
+		// The rest only tune V8. Scripts ask for this one, and then take gc from a new context.
+		if slices.Contains(strings.Fields(strings.ReplaceAll(rt.CheckString(c.Argument(0), "flags"), "_", "-")), "--expose-gc") {
+			rt.ExposesGC = true
+		}
 		return js.Undefined
 	})
 	snapshot := rt.On(rt.NewObject())

@@ -69,6 +69,7 @@ func (m *module) contextWith(object js.Value, options *js.Object, name, origin, 
 		c.global = m.Construct(m.Intrinsic("Proxy"), inner, c.traps(inner))
 	}
 	js.Define(inner, "globalThis", c.global, js.Hidden)
+	m.OfferGC(inner)
 	m.Lazy(inner, "console", js.Hidden, m.silentConsole)
 	if allows("wasm") {
 		m.Lazy(inner, "WebAssembly", js.Hidden, func() js.Value { return js.Get(m.Global, "WebAssembly") })

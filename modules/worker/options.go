@@ -4,9 +4,7 @@ package worker
 
 import (
 	"cmp"
-	"maps"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -107,9 +105,11 @@ type limits map[string]float64
 
 const heapLimit = "maxOldGenerationSizeMb"
 
+var limitNames = [...]string{"maxYoungGenerationSizeMb", heapLimit, "codeRangeSizeMb", "stackSizeMb"}
+
 func readLimits(v js.Value) limits {
 	l := limits{}
-	for _, name := range []string{"maxYoungGenerationSizeMb", heapLimit, "codeRangeSizeMb", "stackSizeMb"} {
+	for _, name := range limitNames {
 		if size := js.Get(js.AsObject(v), name); js.IsNumber(size) {
 			l[name] = size.ToFloat()
 		}
@@ -119,8 +119,10 @@ func readLimits(v js.Value) limits {
 
 func (l limits) object(rt *runtime.Runtime) *js.Object {
 	o := rt.NewObject()
-	for _, name := range slices.Sorted(maps.Keys(l)) {
-		js.Put(o, name, js.Num(l[name]))
+	if l != nil { // as it is in the main thread
+		for i, usual := range [...]float64{192, 4096, 0, 4} {
+			js.Put(o, limitNames[i], js.Num(cmp.Or(l[limitNames[i]], usual)))
+		}
 	}
 	return o
 }

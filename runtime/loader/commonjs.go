@@ -249,7 +249,7 @@ func (l *Loader) loadScript(c js.Call) js.Value {
 	if file.format == jsonModule {
 		return l.loadJSON(c)
 	}
-	if file.format == undecided {
+	if file.format == undecided && filepath.IsAbs(filename) { // and not a hook's own URL
 		file.format = l.scriptFormat(filename)
 	}
 	l.Invoke(c.Argument(0).ToObject(l.VM), "_compile", js.Str(*file.text), c.Argument(1), optional(file.format))

@@ -12,9 +12,6 @@ import (
 	"github.com/gonode/gonode/runtime/loader/resolve"
 )
 
-// A request is a key under which a found file is remembered.
-type request struct{ name, dirs string }
-
 func (l *Loader) defineResolution(static bind.Props) {
 	static.Method("_resolveFilename", 4, l.resolveFilename)
 	static.Method("_resolveLookupPaths", 2, l.resolveLookupPaths)
@@ -133,16 +130,18 @@ func (l *Loader) findPath(c js.Call) js.Value {
 			dirs = append(dirs, l.absolute(dir))
 		}
 	}
-	key := request{name, strings.Join(dirs, "\x00")}
-	if l.resolved[key] == "" {
-		extensions := stringsOf(l.NewArray(js.Keys(l.table("_extensions"), false)...))
-		found := must[string](l)(l.resolver.Find(name, dirs, extensions))
-		if found == "" {
-			return js.False
-		}
-		l.resolved[key] = l.realPath(found, c.Argument(2).ToBoolean())
+	cache, key := l.table("_pathCache"), name+"\x00"+strings.Join(dirs, "\x00") // tools that reload files clear it
+	if known := js.Get(cache, key); known.ToBoolean() {
+		return known
 	}
-	return js.Str(l.resolved[key])
+	extensions := stringsOf(l.NewArray(js.Keys(l.table("_extensions"), false)...))
+	found := must[string](l)(l.resolver.Find(name, dirs, extensions))
+	if found == "" {
+		return js.False
+	}
+	path := js.Str(l.realPath(found, c.Argument(2).ToBoolean()))
+	js.Set(cache, key, path)
+	return path
 }
 
 func (l *Loader) realPath(path string, isMain bool) string {

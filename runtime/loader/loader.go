@@ -56,7 +56,6 @@ type Loader struct {
 	module      *bind.Class
 	wrap        *js.Object // the original Module.wrap
 	globalPaths []string
-	resolved    map[request]string
 	compiled    map[string]compiledFile
 	prepared    map[string]content // for require, by an import or a hook
 	modules     map[moduleKey]*js.Module
@@ -83,7 +82,7 @@ type Loader struct {
 // New returns a loader that has loaded nothing.
 func New(realm *bind.Realm, host Host, files resolve.Files, flags Flags) *Loader {
 	l := &Loader{
-		Realm: realm, host: host, flags: flags, builtins: host.BuiltinNames(), resolved: map[request]string{}, imported: map[importKey]string{},
+		Realm: realm, host: host, flags: flags, builtins: host.BuiltinNames(), imported: map[importKey]string{},
 		compiled: map[string]compiledFile{}, prepared: map[string]content{}, modules: map[moduleKey]*js.Module{},
 		channels: map[string]*js.Object{},
 	}

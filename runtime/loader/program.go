@@ -94,7 +94,7 @@ func (l *Loader) Eval(name, text, inputType string) js.Value {
 		return l.Try(func() {
 			l.InFrame(frameName, func() {
 				if source := l.source(name, text, f); f.isModule() || l.needsModule(source, f, func() { script = l.Compile(source) }) {
-					module = l.compileModule(resolve.FileURL(l.absolute("[eval1]")), text, f)
+					module = l.compileModule(resolve.FileURL(strings.TrimSuffix(l.host.Cwd(), "/")+"/")+"[eval1]", text, f)
 				}
 			})
 		})

@@ -37,6 +37,7 @@ var Table = []Option{
 	{Name: "test", Help: "run the test files, or those that match the arguments", CommandLineOnly: true},
 	{Name: "test-concurrency", Value: "files", CommandLineOnly: true},
 	{Name: "test-force-exit", CommandLineOnly: true},
+	{Name: "test-global-setup", Value: "module"},
 	{Name: "test-isolation", Value: "mode", Choices: []string{"process", "none"}},
 	{Name: "test-name-pattern", Value: "pattern"},
 	{Name: "test-only"},

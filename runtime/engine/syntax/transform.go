@@ -53,5 +53,8 @@ func SourceMapURL(src string) string {
 		return ""
 	}
 	line, _, _ := strings.Cut(src[at+len(directive):], "\n")
+	if strings.ContainsAny(line, "\"'`") { // it is in a string
+		return ""
+	}
 	return strings.TrimSpace(line)
 }
