@@ -143,7 +143,7 @@ func (q *eventQueue) next(js.Call) js.Value {
 	switch {
 	case len(q.values) > 0:
 		result.Resolve(q.rt.IteratorResult(shift(&q.values), false))
-		if q.paused && len(q.values) < q.low {
+		if q.paused && !q.ended && len(q.values) < q.low {
 			q.paused = false
 			q.rt.Invoke(q.source, "resume")
 		}

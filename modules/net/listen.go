@@ -198,6 +198,9 @@ func (s *Server) serve(l Listener, e Endpoint) {
 	}
 	s.listener, s.cause = l, rt.Capture()
 	l.SetRef(!s.unref)
+	if own, ok := l.(*loop.Stream); ok {
+		own.Owner = s.Object
+	}
 	s.m.channels.listen[1].PublishRecord(js.NewShape("server"), s.Object)
 	local, _ := l.LocalAddress() // a pipe has none
 	js.Set(s.Object, "_connectionKey", js.Str(fmt.Sprintf("%d:%s:%d", Family(local.Addr()), local.Addr(), e.Port)))

@@ -151,6 +151,7 @@ func (s *Socket) setHandle(handle *loop.Stream) {
 	s.Handle, s.handleObject = handle, nil
 	s.peer, s.local = loop.Address{}, loop.Address{}
 	handle.SetRef(!s.unref)
+	handle.Owner = s.Object
 	if s.rare != nil && s.rare.onRead != nil && s.layer == nil {
 		handle.Into = s.rare.onRead.room
 	}

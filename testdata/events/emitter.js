@@ -25,6 +25,16 @@ new Old().setMaxListeners(1).on('many', first).on('many', first);
   console.log(await EventEmitter.once(capturing, 'never', { signal: AbortSignal.abort('why') }).catch((e) => [e.code, e.cause]));
 })();
 
+// A source that closed while it was paused is not resumed.
+setImmediate(async () => {
+  const events = require('events');
+  const source = Object.assign(new events(), { pause() { console.log('paused'); }, resume() { console.log('resumed'); } });
+  const values = events.on(source, 'value', { highWaterMark: 2, close: ['close'] });
+  for (const value of [1, 2, 3, 4]) source.emit('value', value);
+  source.emit('close');
+  console.log(await Array.fromAsync(values));
+});
+
 // Output:
 // [ 3, true, [ 'removeListener', 'x' ] ]
 // removed x
@@ -39,3 +49,5 @@ new Old().setMaxListeners(1).on('many', first).on('many', first);
 // rejected
 // [ [ 1 ], [ 2 ] ]
 // [ 'ABORT_ERR', 'why' ]
+// paused
+// [ [ 1 ], [ 2 ], [ 3 ], [ 4 ] ]
