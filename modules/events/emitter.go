@@ -31,12 +31,16 @@ func (m *Module) defineEmitter() {
 		event := c.Argument(0)
 		return js.Bool(m.emit(this, event, js.Get(tableOf(this), js.KeyOf(event)), c.Arguments[min(1, len(c.Arguments)):]))
 	})
-	methods.Method("addListener", 2, func(this *js.Object, c js.Call) js.Value { return m.add(this, c, false) })
+	m.DefineChange(m.Class.Props, "addListener", func(this *js.Object, event, listener js.Value) js.Value { return m.add(this, event, listener, false) })
 	m.Class.Alias("on", "addListener")
-	methods.Method("prependListener", 2, func(this *js.Object, c js.Call) js.Value { return m.add(this, c, true) })
-	methods.Method("once", 2, func(this *js.Object, c js.Call) js.Value { return m.addOnce(this, c, "on") })
-	methods.Method("prependOnceListener", 2, func(this *js.Object, c js.Call) js.Value { return m.addOnce(this, c, "prependListener") })
-	methods.Method("removeListener", 2, m.remove)
+	m.DefineChange(m.Class.Props, "prependListener", func(this *js.Object, event, listener js.Value) js.Value { return m.add(this, event, listener, true) })
+	m.DefineChange(m.Class.Props, "once", func(this *js.Object, event, listener js.Value) js.Value {
+		return m.addOnce(this, event, listener, "on")
+	})
+	m.DefineChange(m.Class.Props, "prependOnceListener", func(this *js.Object, event, listener js.Value) js.Value {
+		return m.addOnce(this, event, listener, "prependListener")
+	})
+	m.DefineChange(m.Class.Props, "removeListener", m.remove)
 	m.Class.Alias("off", "removeListener")
 	methods.Method("removeAllListeners", 1, m.removeAll)
 	methods.Method("listeners", 1, func(this *js.Object, c js.Call) js.Value {
@@ -112,7 +116,7 @@ func unwrap(listener js.Value) js.Value {
 }
 
 func matches(stored, listener js.Value) bool {
-	return stored.SameAs(listener) || unwrap(stored).SameAs(listener)
+	return js.AsObject(listener) != nil && js.AsObject(stored) == js.AsObject(listener) || unwrap(stored).SameAs(listener)
 }
 
 func (m *Module) maxListeners(emitter *js.Object) js.Value {
@@ -185,8 +189,8 @@ func (m *Module) captureRejection(this, result *js.Object, eventAndArgs []js.Val
 	}
 }
 
-func (m *Module) add(this *js.Object, c js.Call, first bool) js.Value {
-	event, listener := c.Argument(0), m.rt.CheckFunction(c.Argument(1), "listener")
+func (m *Module) add(this *js.Object, event, given js.Value, first bool) js.Value {
+	listener := m.rt.CheckFunction(given, "listener")
 	table, key := tableOf(this), js.KeyOf(event)
 	if js.Get(table, "newListener") != js.Undefined {
 		m.Emit(this, "newListener", event, unwrap(listener))
@@ -241,25 +245,26 @@ func (m *Module) warnOfLeak(class, role string, source *js.Object, event js.Valu
 	}
 }
 
-func (m *Module) addOnce(this *js.Object, c js.Call, method string) js.Value {
-	event, listener := c.Argument(0), m.rt.CheckFunction(c.Argument(1), "listener")
-	var wrapper *js.Object
-	fired := false
-	wrapper = m.rt.NewFunction("bound onceWrapper", 0, func(c js.Call) js.Value {
-		if fired {
+func (m *Module) addOnce(this *js.Object, event, given js.Value, method string) js.Value {
+	listener := m.rt.CheckFunction(given, "listener")
+	var unfired *js.Object
+	wrapper := m.rt.NewFunction("bound onceWrapper", 0, func(c js.Call) js.Value {
+		wrapper := unfired
+		if wrapper == nil {
 			return js.Undefined
 		}
-		fired = true
-		m.rt.Invoke(this, "removeListener", event, wrapper)
+		unfired = nil
+		m.Change(js.Get(this, "removeListener"), this, event, wrapper)
 		return m.rt.Call(listener, this, c.Arguments...)
 	})
 	js.Put(wrapper, "listener", listener)
-	m.rt.Invoke(this, method, event, wrapper)
+	unfired = wrapper
+	m.Change(js.Get(this, method), this, event, wrapper)
 	return this
 }
 
-func (m *Module) remove(this *js.Object, c js.Call) js.Value {
-	event, listener := c.Argument(0), m.rt.CheckFunction(c.Argument(1), "listener")
+func (m *Module) remove(this *js.Object, event, given js.Value) js.Value {
+	listener := m.rt.CheckFunction(given, "listener")
 	table, key := tableOf(this), js.KeyOf(event)
 	entry := js.AsObject(js.Get(table, key))
 	switch {
@@ -293,8 +298,13 @@ func (m *Module) remove(this *js.Object, c js.Call) js.Value {
 	return this
 }
 
+// removeEntry, as in Node, leaves a stream the key, since the same few events come and go on it.
 func removeEntry(this, table *js.Object, key js.Key) {
-	js.Delete(table, key)
+	if js.Get(this, "_readableState") != js.Undefined {
+		js.Set(table, key, js.Undefined)
+	} else {
+		js.Delete(table, key)
+	}
 	js.Set(this, "_eventsCount", js.Int(js.Get(this, "_eventsCount").ToInteger()-1))
 }
 

@@ -22,6 +22,7 @@ type Module struct {
 	emitMethod          js.Value
 	defaultMaxListeners float64
 	captureByDefault    bool
+	changeDepth         int
 	names               js.Words
 	// The symbols are those that Node shows on an emitter, and events.errorMonitor.
 	shapeMode, capture, errorMonitor *js.Symbol
@@ -107,24 +108,45 @@ func (m *Module) Emit(emitter *js.Object, event string, args ...js.Value) bool {
 	return m.emit(emitter, m.names.Of(event), listeners, args)
 }
 
+// A change is a method that adds or removes a listener. It is attached to the method's function.
+type change func(this *js.Object, event, listener js.Value) js.Value
+
+// DefineChange adds a method that takes an event and a listener, which Change can call directly.
+func (m *Module) DefineChange(p bind.Props, name string, f func(this *js.Object, event, listener js.Value) js.Value) {
+	js.Attach(p.Method(name, 2, func(c js.Call) js.Value { return f(c.This.ToObject(m.rt.VM), c.Argument(0), c.Argument(1)) }), change(f))
+}
+
+// Change calls such a method, or whatever a script has put in its place.
+func (m *Module) Change(method js.Value, this *js.Object, event, listener js.Value) js.Value {
+	// A script can make these methods call each other for ever, and only Call would stop that.
+	const deepest = 8
+	direct := js.State[change](method)
+	if direct == nil || m.changeDepth == deepest {
+		return m.rt.Call(method, this, event, listener)
+	}
+	m.changeDepth++
+	defer func() { m.changeDepth-- }()
+	return direct(this, event, listener)
+}
+
 // On adds a listener.
 func (m *Module) On(emitter *js.Object, event string, listener js.Value) {
-	m.rt.Invoke(emitter, "on", m.names.Of(event), listener)
+	m.Change(js.Get(emitter, "on"), emitter, m.names.Of(event), listener)
 }
 
 // Once adds a listener for one time.
 func (m *Module) Once(emitter *js.Object, event string, listener js.Value) {
-	m.rt.Invoke(emitter, "once", m.names.Of(event), listener)
+	m.Change(js.Get(emitter, "once"), emitter, m.names.Of(event), listener)
 }
 
 // Prepend adds a listener ahead of the others.
 func (m *Module) Prepend(emitter *js.Object, event string, listener js.Value) {
-	m.rt.Invoke(emitter, "prependListener", m.names.Of(event), listener)
+	m.Change(js.Get(emitter, "prependListener"), emitter, m.names.Of(event), listener)
 }
 
 // Off removes a listener.
 func (m *Module) Off(emitter *js.Object, event string, listener js.Value) {
-	m.rt.Invoke(emitter, "removeListener", m.names.Of(event), listener)
+	m.Change(js.Get(emitter, "removeListener"), emitter, m.names.Of(event), listener)
 }
 
 // Listener returns f as a function for On, Once and Off.

@@ -4,7 +4,6 @@ package http
 // calls its own methods through its object, because many packages extend it.
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -81,7 +80,7 @@ func (a agent) add(kind string, name js.Key, member js.Value) {
 	if list := a.list(kind, name); list != nil {
 		js.Push(list, member)
 	} else {
-		js.Set(a.pool(kind), name, a.m.rt.NewArray(member))
+		js.Set(a.pool(kind), name, a.m.rt.ArrayOf(member))
 	}
 }
 
@@ -134,17 +133,17 @@ func (a agent) socketOptions(request, given *js.Object) *js.Object {
 		return options
 	}
 	name := js.Get(options, "host")
-	if header := m.rt.Invoke(request, "getHeader", js.Str("host")); header.ToBoolean() {
+	if header := m.rt.Invoke(request, "getHeader", m.words.Of("host")); header.ToBoolean() {
 		host := m.rt.CheckString(header, "options.headers.host")
 		if inner, _, closed := strings.Cut(host, "]"); closed && host[0] == '[' {
 			host = inner[1:]
 		} else if host[0] != '[' {
 			host, _, _ = strings.Cut(host, ":")
 		}
-		name = js.Str(host)
+		name = m.words.Of(host)
 	}
 	if net.ParseIP(name.String()).IsValid() {
-		name = js.Str("") // the protocol allows only names
+		name = m.words.Of("") // the protocol allows only names
 	}
 	js.Put(options, "servername", name)
 	return options
@@ -355,21 +354,40 @@ func (a agent) keepSocketAlive(c js.Call) js.Value {
 }
 
 // AgentName is http.Agent.prototype.getName. options may be nil.
-func AgentName(options *js.Object) string {
-	text := func(key string) string {
-		if v := js.Get(options, key); v.ToBoolean() {
-			return v.String()
-		}
-		return ""
+func AgentName(options *js.Object) string { return string(appendAgentName(nil, options)) }
+
+func appendAgentName(name []byte, options *js.Object) []byte {
+	if name = appendSet(name, js.Get(options, "host")); len(name) == 0 {
+		name = append(name, "localhost"...)
 	}
-	name := cmp.Or(text("host"), "localhost") + ":" + text("port") + ":" + text("localAddress")
-	if family := js.Get(options, "family"); family.SameAs(js.Int(4)) || family.SameAs(js.Int(6)) {
-		name += ":" + family.String()
+	name = appendSet(append(name, ':'), js.Get(options, "port"))
+	name = appendSet(append(name, ':'), js.Get(options, "localAddress"))
+	if family := js.Get(options, "family"); js.IsNumber(family) && (family.ToFloat() == 4 || family.ToFloat() == 6) {
+		name = appendSet(append(name, ':'), family)
 	}
-	if path := text("socketPath"); path != "" {
-		name += ":" + path
+	if path := js.Get(options, "socketPath"); path.ToBoolean() {
+		name = appendSet(append(name, ':'), path)
 	}
 	return name
+}
+
+// appendSet appends a value's text if it is truthy.
+func appendSet(text []byte, v js.Value) []byte {
+	switch {
+	case !v.ToBoolean():
+		return text
+	case bind.IsInteger(v):
+		return strconv.AppendInt(text, v.ToInteger(), 10)
+	}
+	return append(text, v.String()...)
+}
+
+// getName gives the same string again where it can: each request asks three times.
+func (m *Module) getName(c js.Call) js.Value {
+	if name := appendAgentName(make([]byte, 0, 64), js.AsObject(c.Argument(0))); string(name) != m.agentName {
+		m.agentName = string(name)
+	}
+	return m.words.Of(m.agentName)
 }
 
 func (m *Module) defineAgent() {
@@ -389,7 +407,7 @@ func (m *Module) defineAgent() {
 		}
 		return rt.Invoke(rt.Require("net"), "createConnection", c.Arguments...)
 	})
-	m.Agent.Method("getName", 0, func(c js.Call) js.Value { return js.Str(AgentName(js.AsObject(c.Argument(0)))) })
+	m.Agent.Method("getName", 0, m.getName)
 	methods := bind.Methods[agent]{Props: m.Agent.Props, Find: func(this js.Value) agent { return agent{this.ToObject(rt.VM), m} }}
 	methods.Void("addRequest", 4, agent.addRequest)
 	methods.Void("createSocket", 3, agent.createSocket)

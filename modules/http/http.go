@@ -48,12 +48,12 @@ type Module struct {
 		requestStart, responseCreated, responseFinish           *diagnostics.Channel
 		clientCreated, clientStart, clientError, clientResponse *diagnostics.Channel
 	}
-	scratch        []byte
-	words          js.Words
-	date           string
-	dateUntil      time.Duration
-	maxHeaderSize  int
-	warnedInsecure bool
+	scratch         []byte
+	words           js.Words
+	date, agentName string
+	dateUntil       time.Duration
+	maxHeaderSize   int
+	warnedInsecure  bool
 }
 
 type listener struct {

@@ -25,7 +25,7 @@ type request struct {
 
 // NewRequest is new ClientRequest(...c). defaultAgent stands in for http.globalAgent.
 func (m *Module) NewRequest(c js.Call, defaultAgent js.Value) *js.Object {
-	this := m.rt.Build(m.Request.Prototype, emitterShape, m.rt.Create(nil), js.Int(0), js.Undefined)
+	this := m.rt.Build(m.Request.Prototype, emitterShape, m.events.NewTable(), js.Int(0), js.Undefined)
 	m.initRequest(this, c, defaultAgent)
 	return this
 }

@@ -83,7 +83,7 @@ func (m *Module) initRequest(this *js.Object, c js.Call, fallback js.Value) {
 	}
 	r.agent = m.chooseAgent(options, fallback)
 	agent, usual := js.AsObject(r.agent), js.Get(js.AsObject(fallback), "protocol")
-	r.protocol, r.path = firstSet(js.Get(options, "protocol"), usual), m.checkPath(firstSet(js.Get(options, "path"), js.Str("/")))
+	r.protocol, r.path = firstSet(js.Get(options, "protocol"), usual), m.checkPath(firstSet(js.Get(options, "path"), m.words.Of("/")))
 	if expected := firstSet(js.Get(agent, "protocol"), usual); !r.protocol.StrictEquals(expected) {
 		panic(rt.TypeError("ERR_INVALID_PROTOCOL", `Protocol "%s" not supported. Expected "%s"`, r.protocol, expected))
 	}
@@ -131,7 +131,7 @@ func (r *request) readSettings(options *js.Object) {
 			panic(m.InvalidToken("Method", given))
 		}
 	}
-	switch r.method = js.Str(method); method {
+	switch r.method = m.words.Of(method); method {
 	case "GET", "HEAD", "DELETE", "OPTIONS", "TRACE", "CONNECT":
 		r.chunkedByDefault = false
 	}
@@ -154,7 +154,7 @@ func (r *request) readHeaders(options *js.Object, host string) {
 		m.EachField(headers, func(name, value js.Value) { m.rt.Invoke(r.object, "setHeader", name, value) })
 	}
 	if js.Or(js.Get(options, "setHost"), js.Bool(defaults)).ToBoolean() && !r.headers.get("host").ToBoolean() {
-		r.setHeader(js.Str("Host"), js.Str(host))
+		r.setHeader(m.words.Of("Host"), js.Str(host))
 	}
 	if auth := js.Get(options, "auth"); auth.ToBoolean() && !r.headers.get("authorization").ToBoolean() {
 		r.setHeader(js.Str("Authorization"), js.Str("Basic "+base64.StdEncoding.EncodeToString([]byte(auth.String()))))

@@ -114,19 +114,25 @@ func (m *Module) defineReadable() {
 	chain(methods, "wrap", 1, func(r *Readable, c js.Call) { r.wrap(c.Argument(0).ToObject(m.rt.VM)) })
 
 	// Listeners decide whether a stream flows.
-	observe := func(name string, length int, changed func(*Readable, js.Value)) {
-		class.Method(name, length, func(c js.Call) js.Value {
-			event := c.Argument(0)
-			result := m.rt.Call(js.Get(m.Stream.Prototype, name), c.This, c.Arguments...)
-			if r := readableOf(c.This); r != nil {
+	observe := func(name string, changed func(*Readable, js.Value)) {
+		m.events.DefineChange(class.Props, name, func(this *js.Object, event, listener js.Value) js.Value {
+			result := m.events.Change(js.Get(m.Stream.Prototype, name), this, event, listener)
+			if r := readableOf(this); r != nil {
 				changed(r, event)
 			}
 			return result
 		})
 	}
-	observe("on", 2, (*Readable).listenerAdded)
-	observe("removeListener", 2, (*Readable).listenerRemoved)
-	observe("removeAllListeners", 1, (*Readable).listenerRemoved)
+	observe("on", (*Readable).listenerAdded)
+	observe("removeListener", (*Readable).listenerRemoved)
+	class.Method("removeAllListeners", 1, func(c js.Call) js.Value {
+		event := c.Argument(0)
+		result := m.rt.Call(js.Get(m.Stream.Prototype, "removeAllListeners"), c.This, c.Arguments...)
+		if r := readableOf(c.This); r != nil {
+			r.listenerRemoved(event)
+		}
+		return result
+	})
 	class.Alias("addListener", "on")
 	class.Alias("off", "removeListener")
 

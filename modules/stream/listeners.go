@@ -18,9 +18,12 @@ type listening struct {
 func (m *Module) Listen() *Listeners { return &Listeners{m: m} }
 
 func (l *Listeners) add(emitter *js.Object, method, event string, f js.Func) {
-	entry := listening{emitter, l.m.rt.NewFunction("", 1, f), js.Str(event)}
+	entry := listening{emitter, l.m.rt.NewFunction("", 1, f), l.m.words.Of(event)}
+	if l.added == nil {
+		l.added = make([]listening, 0, 4)
+	}
 	l.added = append(l.added, entry)
-	l.m.rt.Invoke(emitter, method, entry.event, entry.listener)
+	l.m.events.Change(js.Get(emitter, method), emitter, entry.event, entry.listener)
 }
 
 func firstArgument(f func(js.Value)) js.Func {
@@ -58,6 +61,6 @@ func (l *Listeners) Remove() {
 	added := l.added
 	l.added = nil
 	for _, each := range added {
-		l.m.rt.Invoke(each.emitter, "removeListener", each.event, each.listener)
+		l.m.events.Change(js.Get(each.emitter, "removeListener"), each.emitter, each.event, each.listener)
 	}
 }

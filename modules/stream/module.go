@@ -27,6 +27,7 @@ type Module struct {
 	utf8Encoding, bufferEncoding js.Value
 	marks                        map[string]*js.Symbol
 	byteMark, objectMark         int
+	words                        js.Words
 	// plain holds methods as they were defined. Go code skips the way through JavaScript to one of these.
 	plain struct{ push, read, write js.Value }
 }

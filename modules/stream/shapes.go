@@ -20,8 +20,11 @@ func can(v js.Value, methods ...string) bool {
 }
 
 func is(v js.Value, ascii string) bool {
-	text, ok := v.(js.String)
-	return ok && text.Length() == len(ascii) && text.String() == ascii
+	if !js.IsString(v) {
+		return false
+	}
+	text, _ := js.Contents(js.ToJSString(v))
+	return text == ascii
 }
 
 func (m *Module) invokeIfPresent(o *js.Object, method string, args ...js.Value) {

@@ -17,6 +17,7 @@ type Module struct {
 	rt            *runtime.Runtime
 	class, params *bind.Class
 	iterator      *js.Object // the prototype of a URLSearchParams's iterators
+	words         js.Words
 	// base is the last that was given, since programs resolve many references against one.
 	base struct {
 		weburl.URL
@@ -250,9 +251,10 @@ func (m *Module) HTTPOptions(u *js.Object) *js.Object {
 // HTTPOptionsOf is HTTPOptions for the text of a URL.
 func (m *Module) HTTPOptionsOf(text string) *js.Object {
 	u := m.Parse(text)
+	word := m.words.Of
 	return m.optionsOf(&components{
-		js.Str(u.Scheme + ":"), js.Str(u.Hostname), js.Str(u.Hash()), js.Str(u.Search()), js.Str(u.Path), js.Str(u.String()),
-		js.Str(u.Port), js.Str(u.Username), js.Str(u.Password),
+		word(u.Scheme + ":"), word(u.Hostname), word(u.Hash()), word(u.Search()), js.Str(u.Path), js.Str(u.String()),
+		word(u.Port), word(u.Username), word(u.Password),
 	})
 }
 
@@ -266,7 +268,8 @@ func (m *Module) optionsOf(u *components) *js.Object {
 	if host := text(u.hostname); strings.HasPrefix(host, "[") {
 		u.hostname = js.Str(strings.Trim(host, "[]"))
 	}
-	options := m.rt.Build(nil, optionsShape, u.protocol, u.hostname, u.hash, u.search, u.pathname, js.Str(text(u.pathname)+text(u.search)), u.href)
+	path := js.Str(text(u.pathname) + text(u.search))
+	options := m.rt.Build(nil, optionsShape, u.protocol, u.hostname, u.hash, u.search, u.pathname, path, u.href, nil, nil, nil) // with room for more
 	if !u.port.StrictEquals(js.Str("")) {
 		js.Put(options, "port", js.Num(js.ToNumber(u.port)))
 	}

@@ -25,6 +25,11 @@ new Old().setMaxListeners(1).on('many', first).on('many', first);
   console.log(await EventEmitter.once(capturing, 'never', { signal: AbortSignal.abort('why') }).catch((e) => [e.code, e.cause]));
 })();
 
+try {
+  const { prototype } = require('events');
+  Object.assign(Object.create(prototype), { on: prototype.once }).once('never', () => {});
+} catch (err) { console.log(err.name); }
+
 // A source that closed while it was paused is not resumed.
 setImmediate(async () => {
   const events = require('events');
@@ -45,6 +50,7 @@ setImmediate(async () => {
 // monitored text
 // Error ERR_UNHANDLED_ERROR Unhandled error. ('text')
 // TypeError ERR_INVALID_ARG_TYPE The "listener" argument must be of type function. Received null
+// RangeError
 // MaxListenersExceededWarning 2 many
 // rejected
 // [ [ 1 ], [ 2 ] ]
