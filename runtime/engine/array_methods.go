@@ -133,7 +133,7 @@ func (r *Realm) mendObject(class *Object) {
 		if proto := c.Argument(0); len(c.Arguments) == 1 && (proto == Null || AsObject(proto) != nil) {
 			return r.Create(AsObject(proto))
 		}
-		return create(c)
+		return r.linked(AsObject(create(c)))
 	})
 }
 

@@ -21,7 +21,7 @@ func (r *Realm) installBuiltins() {
 	r.mendStrings()
 	override(r.Intrinsic("Number.prototype"), "toString", inRadix)
 	r.mendBuffers()
-	r.guardPrototypes()
+	r.guardChains()
 	r.localise("Number", "toLocaleString")
 	r.localise("BigInt", "toLocaleString")
 	r.localise("String", "localeCompare", "toLocaleLowerCase", "toLocaleUpperCase")

@@ -54,27 +54,37 @@ func unitOf(p *program) *unit {
 func (r *Realm) parse(u *unit, options syntax.Options) *syntax.Tree {
 	options.TypeScript = u.source.TypeScript
 	tree, err := syntax.Parse(u.source.Text, options)
-	if errors.Is(err, syntax.ErrTooDeep) {
-		r.Overflow()
-	}
-	if failure, ok := errors.AsType[*syntax.Error](err); ok {
-		panic(r.syntaxError(u, failure))
-	}
+	r.checkParsed(u, err)
 	u.text = tree.Text
 	u.file = *file.NewFile(u.source.Name, "", unitMark)
 	tree.Program.File = &u.file
 	return tree
 }
 
-// generate compiles a tree, and mends the result. evalIn is nil for all but an eval.
-func (r *Realm) generate(u *unit, tree *syntax.Tree, strict, inGlobal bool, evalIn *machine) *goja.Program {
+func (r *Realm) checkParsed(u *unit, err error) {
+	if errors.Is(err, syntax.ErrTooDeep) {
+		r.Overflow()
+	}
+	if failure, ok := errors.AsType[*syntax.Error](err); ok {
+		panic(r.syntaxError(u, failure))
+	}
+}
+
+func (r *Realm) compileTree(u *unit, tree *syntax.Tree, strict, inGlobal bool, evalIn *machine) *goja.Program {
 	compiled, err := compileAST(tree.Program, strict, inGlobal, evalIn)
 	if failure, ok := errors.AsType[*goja.CompilerSyntaxError](err); ok {
 		panic(r.syntaxError(u, &syntax.Error{
-			Message: syntax.CompilerMessage(failure.Message), Text: u.text, Offset: failure.Offset - u.text.Prefix,
+			Message: syntax.CompilerMessage(failure.Message), Text: u.text, Offset: tree.Position(failure.Offset) - u.text.Prefix,
 		}))
 	}
-	p := patcher{realm: r, unit: u, dynamic: tree.Dynamic || !inGlobal || u.source.Scopes != nil || u.source.World != nil || u.direct}
+	return compiled
+}
+
+// generate compiles a tree, and mends the result. evalIn is nil for all but an eval.
+func (r *Realm) generate(u *unit, tree *syntax.Tree, strict, inGlobal bool, evalIn *machine) *goja.Program {
+	compiled := r.compileTree(u, tree, strict, inGlobal, evalIn)
+	dynamic := tree.Dynamic || !inGlobal || u.source.Scopes != nil || u.source.World != nil || u.direct
+	p := patcher{unitPatcher: &unitPatcher{realm: r, unit: u, dynamic: dynamic}, tree: tree}
 	if !inGlobal {
 		p.evalScope = evalIn.stash
 	}

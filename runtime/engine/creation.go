@@ -25,6 +25,10 @@ func (r *Realm) creation(code []instruction, op opcode) instruction {
 		return &objectSpread{first.standIn}
 	case opMappedArguments, opUnmappedArguments:
 		return &argumentsCreation{first, op == opMappedArguments}
+	case opSetPrototype:
+		return &linking{first, 1}
+	case opClass:
+		return &linking{first, 2}
 	case opNew:
 		return &construction{first}
 	case opSuperCall:

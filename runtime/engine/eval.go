@@ -32,6 +32,7 @@ func (r *Realm) installEval() {
 
 	r.compileThrough(r.Intrinsic("Function"), "function")
 	r.compileThrough(asyncFunctionConstructor(r.VM), "async function")
+	baseOf(asyncFunctionConstructor(r.VM)).prototype = r.Intrinsic("Function")
 	r.compileThrough(generatorFunctionConstructor(r.VM), "function*")
 }
 

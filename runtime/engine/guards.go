@@ -159,21 +159,7 @@ func (r *Realm) guardCalls() {
 		guard(reflect, "apply", 2)
 		guard(reflect, "construct", 1)
 		defer r.guardMethods(reflect)
-		override(reflect, "setPrototypeOf", func(c Call, set Func) Value {
-			r.guardCycle(c.Argument(0), c.Argument(1))
-			return set(c)
-		})
-	})
-}
-
-func (r *Realm) guardPrototypes() {
-	override(r.Intrinsic("Object"), "setPrototypeOf", func(c Call, set Func) Value {
-		r.guardCycle(c.Argument(0), c.Argument(1))
-		return set(c)
-	})
-	accessor, _ := Own(r.ObjectPrototype, "__proto__")
-	overrideFunction(accessor.Setter, func(c Call, set Func) Value {
-		r.guardCycle(c.This, c.Argument(0))
-		return set(c)
+		override(reflect, "construct", func(c Call, construct Func) Value { return r.linked(AsObject(construct(c))) })
+		override(reflect, "setPrototypeOf", r.setPrototypeOf)
 	})
 }

@@ -36,9 +36,10 @@ type baseObject struct {
 	extensible bool
 
 	// These are ours, in goja's padding.
-	hasState     bool  // see state.go
-	watched      bool  // see site.go
-	instanceSize uint8 // how many properties the objects that inherit from this one come to have
+	hasState     bool   // see state.go
+	watched      bool   // see site.go
+	instanceSize uint8  // how many properties the objects that inherit from this one come to have
+	height       uint16 // see chains.go
 
 	values                          map[unistring.String]Value
 	propNames                       []unistring.String

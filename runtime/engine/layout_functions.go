@@ -123,3 +123,9 @@ func nextOfGenerator(generator unsafe.Pointer, v Value) (result Value, more bool
 
 //go:linkname bindFunction github.com/dop251/goja.(*Runtime).functionproto_bind
 func bindFunction(vm *goja.Runtime, c Call) Value
+
+//go:linkname iteratorHelperPrototype github.com/dop251/goja.(*Runtime).getIteratorHelperPrototype
+func iteratorHelperPrototype(*goja.Runtime) *Object
+
+//go:linkname iteratorWrapperPrototype github.com/dop251/goja.(*Runtime).getWrapForValidIteratorPrototype
+func iteratorWrapperPrototype(*goja.Runtime) *Object

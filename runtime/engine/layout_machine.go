@@ -132,6 +132,10 @@ type (
 		source     string
 		initFields *program
 	}
+	resolveMixed struct {
+		name name
+		idx  uint32
+	}
 	newStaticFieldInit struct{ initFields *program }
 )
 

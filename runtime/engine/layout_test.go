@@ -29,7 +29,7 @@ func flatten(t reflect.Type, at uintptr) (fields []placed) {
 	for f := range t.Fields() {
 		if f.Anonymous {
 			fields = append(fields, flatten(f.Type, at+f.Offset)...)
-		} else if !slices.Contains([]string{"hasState", "watched", "instanceSize"}, f.Name) {
+		} else if !slices.Contains([]string{"hasState", "watched", "instanceSize", "height"}, f.Name) {
 			fields = append(fields, placed{f.Name, at + f.Offset, f.Type.Size()})
 		}
 	}
@@ -197,6 +197,9 @@ func TestInstructionsMatchGoja(t *testing.T) {
 				t.Errorf("%s and %s have the same hash", other, typeName)
 			}
 			hashes[partsOf(in).tab.hash] = typeName
+			if op == opNamedCaptured && !reflect.DeepEqual(flatten(reflect.TypeFor[resolveMixed](), 0), flatten(theirs.Elem(), 0)[:2]) {
+				t.Errorf("%s has moved", typeName)
+			}
 			if ours := operands[op]; ours != nil {
 				if a, b := flatten(ours, 0), flatten(theirs.Elem(), 0); !reflect.DeepEqual(a, b[:len(a)]) {
 					t.Fatalf("%s has moved:\nours   %v\ntheirs %v", typeName, a, b)
@@ -218,10 +221,10 @@ func TestInstructionsMatchGoja(t *testing.T) {
 		function strict() { 'use strict'; return arguments instanceof g }
 		function others(a, b = 1) { var v = a && b || !a; [v, ...b] = [-a, +a, ~a, a * b, a / b, a % b, a == b, a != b, a[b] += 1];
 			for (v of a); a.b = b }
-		function storing(a) { var v = 1, w = 1; let l, m; l = m = 2; return [v, l, () => [a, w, m]] }
+		function storing(a) { var v = 1, w = 1; let l, m; l = m = 2; return [v, l, () => [a, w, m &&= 1]] }
 		function making(...a) { return [new a, ...a, { ...a }, class extends a { constructor() { super() } }] }
 		class A extends g { constructor() { super(...g); this.a } static b = 1; m() { g = delete g[h]; eval(...g) } async n() {} *o() { yield } }
-		[{ a: 1 }, class { constructor() {} }, async () => {}, async function () { for await (g of h) break }, function* () {}]`, false)))
+		[{ a: 1, __proto__: g }, class { constructor() {} }, async () => {}, async function () { for await (g of h) break }, function* () {}]`, false)))
 	for op, names := range opcodeTypes {
 		if names != "" && !slices.ContainsFunc(strings.Fields(names), func(name string) bool { return seen[name] }) {
 			t.Errorf("goja no longer emits any of%s(opcode %d)", names, op)

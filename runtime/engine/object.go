@@ -16,7 +16,11 @@ func (r *Realm) Create(proto *Object) *Object {
 	if proto == nil || proto == r.ObjectPrototype {
 		return r.create(proto, usualRoom).val
 	}
-	return r.create(proto, instanceSize(proto)).val
+	o := r.create(proto, instanceSize(proto))
+	if height := o.milestones(); height > 0 {
+		r.raise(proto, height)
+	}
+	return o.val
 }
 
 // Build returns an object with a plain property for each of the shape's names.

@@ -32,6 +32,7 @@ const (
 	opNewTarget
 	opDelete
 	opThrow
+	opNamedCaptured
 
 	// These make objects.
 	opNewArray
@@ -43,6 +44,7 @@ const (
 	opPushElements
 	opRest
 	opSpreadObject
+	opSetPrototype
 	opMappedArguments
 	opUnmappedArguments
 
@@ -132,10 +134,11 @@ var opcodeTypes = [...]string{
 	opShortCircuit: " jopt joptc joptdel joptdelc ", opStartSpreadCall: " _startVariadic ",
 	opSpreadCall: " _callVariadic _newVariadic _superCallVariadic _callEvalVariadic _callEvalVariadicStrict ",
 	opNewTarget:  " _loadNewTarget ", opDelete: " _deleteElem _deleteElemStrict ", opThrow: " _throw ",
+	opNamedCaptured: " resolveMixed loadMixed loadMixedLex ",
 
 	opNewArray: " newArray ", opNewObject: " _newObject ", opPutMember: " putProp definePropKeyed ", opNew: " _new ", opSuperCall: " superCall ",
 	opPushElement: " _pushArrayItem ", opPushElements: " _pushArraySpread ", opRest: " createArgsRestStack ", opSpreadObject: " _copySpread ",
-	opMappedArguments: " createArgsMapped ", opUnmappedArguments: " createArgsUnmapped ",
+	opSetPrototype: " _setProto ", opMappedArguments: " createArgsMapped ", opUnmappedArguments: " createArgsUnmapped ",
 
 	opIterate: " _iterate ", opIterateAndPop: " _iterateP ", opLoopStep: " iterNext ", opPatternStep: " iterGetNextOrUndef ",
 	opPatternRest: " _newArrayFromIter ", opSpreadArguments: " _pushSpread ", opEnumerate: " _enumerate ",

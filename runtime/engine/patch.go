@@ -22,7 +22,15 @@ func pushing(value func() Value) instruction {
 	})
 }
 
+// A patcher mends the code of one tree.
 type patcher struct {
+	*unitPatcher
+	tree       *syntax.Tree
+	connection *connection // of a deferred function
+}
+
+// A unitPatcher is what the trees of a source share.
+type unitPatcher struct {
 	realm     *Realm
 	unit      *unit
 	dynamic   bool   // a name may be found in a with object, or among an eval's variables
@@ -46,6 +54,15 @@ func (p *patcher) program(prg *program, kind programKind) (readsNewTarget bool) 
 		return false
 	}
 	r := p.realm
+	if !p.tree.IsWhole() {
+		if p.stub(prg, kind) {
+			prg.srcMap[0].srcPos = p.tree.Position(prg.srcMap[0].srcPos)
+			return false
+		}
+		for i, item := range prg.srcMap {
+			prg.srcMap[i].srcPos = p.tree.Position(item.srcPos)
+		}
+	}
 	var shortCircuits []int
 	for pc, in := range prg.code {
 		op := r.opcodeOf(in)
@@ -88,6 +105,7 @@ func (p *patcher) program(prg *program, kind programKind) (readsNewTarget bool) 
 		case opThrow:
 			prg.code[pc] = &throwing{standIn{in}}
 		default:
+			prg.code[pc] = p.reconnected(in, op)
 		}
 	}
 	for _, pc := range shortCircuits {

@@ -57,7 +57,7 @@ func (r *Realm) mendProxy(class *Object) {
 		if IsFunction(proxy) {
 			r.interpose(proxy)
 		}
-		return proxy
+		return r.linked(proxy)
 	}
 	construct := *constructorSlot(class)
 	*constructorSlot(class) = func(args []Value, newTarget *Object) *Object { return mended(construct(args, newTarget)) }

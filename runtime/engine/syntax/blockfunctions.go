@@ -101,7 +101,7 @@ func (w *rewriter) canHoist(name unistring.String, scope ast.Node) bool {
 		}
 		for _, s := range statementsOf(outer) {
 			_, isVar := s.(*ast.VariableStatement)
-			if _, isFunction := s.(*ast.FunctionDeclaration); !isVar && (!isFunction || i > 0) {
+			if !isVar && (!isPlainFunction(s) || i > 0) { // goja takes the other kinds of function for lexical anywhere
 				taken = declaredNames(s, taken)
 			}
 		}

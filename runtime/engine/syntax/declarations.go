@@ -293,3 +293,15 @@ func (m *masker) exportDefault(start int) {
 		m.mark(marker{offset: start, kind: defaultAnonymous, keyword: keyword}, head+" $")
 	}
 }
+
+// relocate changes each offset.
+func (m *Module) relocate(moved func(int) int) {
+	for _, list := range [...][]Import{m.Imports, m.Reexports} {
+		for i := range list {
+			list[i].Offset = moved(list[i].Offset)
+		}
+	}
+	for i := range m.Exports {
+		m.Exports[i].Offset = moved(m.Exports[i].Offset)
+	}
+}

@@ -82,6 +82,8 @@ func (w *rewriter) expression(e ast.Expression) ast.Expression {
 	case *ast.AwaitExpression:
 		w.noteAwait()
 		e.Argument = w.expression(e.Argument)
+	case *ast.SuperExpression:
+		w.fn.usesSuper = true
 	case *ast.MetaProperty:
 		if w.fn.seesModuleTop {
 			w.fail(e.Idx, "new.target expression is not allowed here")

@@ -20,6 +20,7 @@ type function struct {
 	async          bool
 	asyncGenerator bool
 	isModule       bool
+	usesSuper      bool
 	seesModuleTop  bool // it is a module's top level, or an arrow function there
 
 	params    *ast.ParameterList
@@ -34,8 +35,8 @@ func (w *rewriter) fail(at file.Idx, message string) { fail(w.offset(at), messag
 
 // unmask gives a function or class the text that the user wrote.
 func (w *rewriter) unmask(source *string, node ast.Node) {
-	if from := w.offset(node.Idx0()); w.mask.masked != nil && from >= 0 {
-		*source = w.mask.src[from:w.offset(node.Idx1())]
+	if from, e := w.offset(node.Idx0()), &w.tree.excerpt; (w.mask.masked != nil || !w.tree.IsWhole()) && from >= 0 {
+		*source = w.tree.Text.Code[e.inCode(from):e.inCode(w.offset(node.Idx1()))]
 	}
 }
 
@@ -83,6 +84,9 @@ func (w *rewriter) noteAwait() {
 
 // within walks the parameters and body of a function.
 func (w *rewriter) within(fn *function, body ast.ConciseBody) {
+	if w.stub(fn.params, body) {
+		return
+	}
 	outer := w.fn
 	w.fn = fn
 	statements, isBlock := body.(*ast.BlockStatement)
@@ -132,6 +136,11 @@ func (w *rewriter) class(c *ast.ClassLiteral) {
 			e.Key = w.expression(e.Key)
 			w.fn = &function{strict: true}
 			e.Initializer = w.expression(e.Initializer)
+			if w.fn.usesSuper { // which goja refuses here, but not in an arrow function
+				e.Initializer = call(&ast.ArrowFunctionLiteral{
+					Start: e.Idx, ParameterList: &ast.ParameterList{}, Body: &ast.ExpressionBody{Expression: e.Initializer}, Source: "super",
+				})
+			}
 			w.fn = fn
 		case *ast.ClassStaticBlock:
 			w.within(&function{}, e.Block)

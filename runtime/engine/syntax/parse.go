@@ -15,6 +15,8 @@ import (
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/parser"
 
+	"github.com/gonode/gonode/runtime/engine/syntax/outline"
+
 	"github.com/gonode/gonode/runtime/late"
 )
 
@@ -46,23 +48,31 @@ type Tree struct {
 	Text    *Text
 	// Dynamic says that it has a with statement or a direct eval, which can give names other meanings.
 	Dynamic bool
+	// Deferred has the functions that the tree has only stubs of.
+	Deferred []*outline.Function
+
+	excerpt   excerpt
+	prefix    int  // the length of what was parsed before the excerpt
+	reprinted bool // by esbuild, so that its positions mean nothing
 }
 
 // Parse parses and rewrites src. Its error is an *Error or ErrTooDeep.
 func Parse(src string, options Options) (*Tree, error) {
-	src = strings.ToValidUTF8(src, "\ufffd")
-	if nestsTooDeep(src) {
-		return nil, ErrTooDeep
+	if !utf8.ValidString(src) {
+		src = strings.ToValidUTF8(src, "\ufffd")
 	}
+	text := &Text{Original: src, Code: src}
 	if options.TypeScript {
-		text, err := transform(src, options, "")
-		if err != nil {
+		if nestsTooDeep(src) {
+			return nil, ErrTooDeep
+		}
+		var err error
+		if text, err = transform(src, options, ""); err != nil {
 			return nil, err
 		}
-		return parse(text, options)
 	}
-	tree, err := parse(&Text{Original: src, Code: src}, options)
-	if failure, ok := errors.AsType[*Error](err); ok && failure.parserOnly && parserMayBeWrong(failure) {
+	tree, err := parse(text, options)
+	if failure, ok := errors.AsType[*Error](err); ok && !options.TypeScript && failure.parserOnly && parserMayBeWrong(failure) {
 		if text, err := transform(src, options, ""); err == nil {
 			if tree, err := parse(text, options); err == nil {
 				return tree, nil
@@ -77,18 +87,7 @@ func parserMayBeWrong(failure *Error) bool {
 	return !failure.ModuleSyntax && (strings.HasPrefix(failure.Message, "Unexpected") || strings.HasPrefix(failure.Message, "missing )"))
 }
 
-func parse(text *Text, options Options) (tree *Tree, err error) {
-	defer func() {
-		if thrown := recover(); thrown != nil {
-			failure, ok := thrown.(*Error)
-			if !ok {
-				panic(thrown)
-			}
-			failure.Text = text
-			tree, err = nil, failure
-		}
-	}()
-	masked := mask(text.Code, options.Goal == ESModule)
+func parse(text *Text, options Options) (*Tree, error) {
 	prefix, suffix := "", ""
 	switch options.Goal {
 	case FunctionBody:
@@ -98,42 +97,75 @@ func parse(text *Text, options Options) (tree *Tree, err error) {
 	case Script:
 	}
 	text.Prefix = len(prefix)
-	program, err := parseProgram(prefix + masked.text() + suffix)
+	if options.Goal != Script && len(text.Code) >= leastDeferring {
+		if deferred := outline.Find(text.Code, options.Goal == ESModule); len(deferred) > 0 {
+			tree := &Tree{Text: text, Deferred: deferred, excerpt: newExcerpt(text.Code, 0, len(text.Code), deferred)}
+			if tree.parse(prefix, suffix, options) == nil {
+				return tree, nil
+			}
+		}
+	}
+	tree := &Tree{Text: text, excerpt: excerpt{text: text.Code}}
+	if err := tree.parse(prefix, suffix, options); err != nil {
+		return nil, err
+	}
+	return tree, nil
+}
+
+// parse fills in the tree from its excerpt.
+func (t *Tree) parse(prefix, suffix string, options Options) (err error) {
+	defer func() {
+		if thrown := recover(); thrown != nil {
+			failure, ok := thrown.(*Error)
+			if !ok {
+				panic(thrown)
+			}
+			failure.Text, failure.Offset = t.Text, t.excerpt.inCode(failure.Offset)
+			err = failure
+		}
+	}()
+	code := t.excerpt.text
+	if nestsTooDeep(code) {
+		return ErrTooDeep
+	}
+	masked := mask(code, options.Goal == ESModule)
+	t.prefix = len(prefix)
+	t.Program, err = parseProgram(prefix + masked.text() + suffix)
 	if list, ok := errors.AsType[parser.ErrorList](err); ok {
-		panic(parserError(text.Code, list[0].Offset-text.Prefix, list[0].Message))
+		panic(parserError(code, list[0].Offset-t.prefix, list[0].Message))
 	}
 
-	tree = &Tree{Program: program, Text: text}
-	w := &rewriter{tree: tree, mask: masked, prefix: text.Prefix, lexical: options.Lexical}
+	w := &rewriter{tree: t, mask: masked, prefix: t.prefix, lexical: options.Lexical}
 	if options.Goal == Script {
-		w.script(program, options.Strict)
-		return tree, nil
+		w.script(t.Program, options.Strict)
+		return nil
 	}
-	wrapper := wrapperOf(program, text)
+	wrapper := wrapperOf(t.Program, code)
 	if options.Goal == ESModule {
 		wrapper.Body.List = w.takeMarkers(wrapper.Body.List)
 		w.module(wrapper)
-		tree.Module = w.finishModule(wrapper)
-		return tree, nil
+		t.Module = w.finishModule(wrapper)
+		t.Module.relocate(t.excerpt.inCode)
+		return nil
 	}
 	source := wrapper.Source
-	if masked.masked != nil {
-		source = prefix[1:] + text.Code + "\n}"
+	if masked.masked != nil || !t.IsWhole() {
+		source = prefix[1:] + t.Text.Code + "\n}"
 	}
 	w.fn = &function{}
 	w.function(wrapper)
 	wrapper.Source = source
-	return tree, nil
+	return nil
 }
 
 // wrapperOf returns the function around a source, which the source must not have closed.
-func wrapperOf(program *ast.Program, text *Text) *ast.FunctionLiteral {
+func wrapperOf(program *ast.Program, code string) *ast.FunctionLiteral {
 	if statement, ok := program.Body[0].(*ast.ExpressionStatement); ok && len(program.Body) == 1 {
 		if wrapper, ok := statement.Expression.(*ast.FunctionLiteral); ok {
 			return wrapper
 		}
 	}
-	panic(unexpectedToken(strayBrace(text.Code)))
+	panic(unexpectedToken(strayBrace(code)))
 }
 
 // parseProgram is the one way to goja's parser.
