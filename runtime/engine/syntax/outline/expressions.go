@@ -374,14 +374,14 @@ func (p *parser) object() {
 			p.assignment(true)
 		default:
 			head := p.memberHead(false)
+			if head.key == wordProto { // goja counts a method too
+				protos++
+				p.require(protos == 1)
+			}
 			switch {
 			case head.isMethod() || p.token == '(':
 				p.method(head, false)
 			case p.accept(':'):
-				if head.key == wordProto {
-					protos++
-					p.require(protos == 1)
-				}
 				p.assignment(true)
 			default:
 				p.require(first == name && head.key != wordProto)
