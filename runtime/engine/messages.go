@@ -54,6 +54,10 @@ func (f failure) reword(text string) string {
 		return "Cannot set properties of " + Describe(receiver) + " (setting '" + key + "')"
 	case (text == "" || strings.HasPrefix(text, "Cannot assign to read only property")) && strings.HasPrefix(op, "set"):
 		return f.readOnly()
+	case strings.HasPrefix(text, "'set' on proxy") && strings.HasPrefix(op, "set"):
+		if receiver, key := f.member(1); IsNamespace(receiver) {
+			return "Cannot assign to read only property '" + key + "' of object '[object Module]'"
+		}
 	case strings.HasPrefix(text, "Receiver is not an object") && strings.HasPrefix(op, "set"):
 		receiver, key := f.member(1)
 		return "Cannot create property '" + key + "' on " + TypeOf(receiver) + " '" + Describe(receiver) + "'"
@@ -67,7 +71,7 @@ func (f failure) reword(text string) string {
 		return rewordedIn(nameOfFunction(AsObject(f.callee())), text, Call{Arguments: f.stack[f.sp-int(*operand[uint32](f.in)) : f.sp]})
 	case (op == "new" || op == "newVariadic") && (notAnObject || text == "Value is not a constructor"):
 		return f.constructed() + " is not a constructor"
-	case text == "object is not iterable" || text == "Cannot convert undefined or null to object" && strings.Contains(op, "iterate"):
+	case text == "object is not iterable" || text == "Cannot convert undefined or null to object" && (strings.Contains(op, "iterate") || op == "pushArraySpread"):
 		return f.notIterable()
 	case text == "Value is not object coercible":
 		return "Cannot destructure " + f.destructured() + "'" + f.subject() + "' as it is " + Describe(f.peek(0)) + "."

@@ -15,7 +15,6 @@ var wordings = [...][2]string{
 	{"exponent must be positive", "Exponent must be non-negative"},
 	{"toFixed() precision must be between 0 and 100", "toFixed() digits argument must be between 0 and 100"},
 	{"toPrecision() precision must be between 1 and 100", "toPrecision() argument must be between 1 and 100"},
-	{"toString() radix argument must be between 2 and 36", "toString() radix must be between 2 and 36"},
 	{"'ownKeys' on proxy: trap result did not include non-configurable *", "'ownKeys' on proxy: trap result did not include *"},
 	{"Cannot delete property *", "Cannot delete property *"},
 	{"Value is not callable: *", "* is not a function"},
