@@ -28,5 +28,6 @@ func NavigatorExports(rt *runtime.Runtime) js.Value {
 	fact("languages", rt.Freeze(rt.NewArray(language)))
 	fact("userAgent", js.Str("Node.js/"+major))
 	fact("platform", js.Str(platform))
+	class.Getter("locks", func(js.Call) js.Value { return js.Get(rt.Builtin("worker_threads"), "locks") })
 	return rt.Record(js.NewShape("navigator", "Navigator"), class.New(), class.Constructor)
 }

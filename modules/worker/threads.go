@@ -20,6 +20,7 @@ type family struct {
 	lastID     int
 	threads    map[int]*runtime.Runtime
 	broadcasts map[string]*channel
+	locks      lockTable
 }
 
 func (f *family) newID() int {
@@ -105,6 +106,7 @@ func Exports(rt *runtime.Runtime) js.Value {
 	exports.Method("isMarkedAsUntransferable", 1, func(c js.Call) js.Value { return js.Bool(bool(js.State[bind.Untransferable](c.Argument(0)))) })
 	exports.Method("moveMessagePortToContext", 2, func(js.Call) js.Value { panic(rt.Unsupported("worker_threads.moveMessagePortToContext")) })
 	exports.Method("receiveMessageOnPort", 1, func(c js.Call) js.Value { return receiveNow(rt, c.Argument(0)) })
+	exports.Lazy("locks", func() js.Value { return newLockManager(rt) })
 	exports.Lazy("resourceLimits", func() js.Value { return t.limits.object(rt) })
 	exports.Method("postMessageToThread", 4, func(c js.Call) js.Value {
 		return rt.Async(func(result *js.Deferred) { t.postToThread(rt, c, result) })
