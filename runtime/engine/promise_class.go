@@ -69,6 +69,16 @@ func (r *Realm) mendPromise(class *Object) {
 	stock("resolve", r.Resolved)
 	stock("reject", r.Rejected)
 	stock("all", r.all)
+	// goja's follows a later edition, in which a promise that the callback returns is passed on as it is.
+	withResolvers := Get(class, "withResolvers")
+	replace(class, "try", func(c Call) Value {
+		made, outcome, result := AsObject(r.Call(withResolvers, c.This)), "resolve", Undefined
+		if thrown := r.Try(func() { result = r.Call(c.Argument(0), Undefined, Rest(c, 1)...) }); thrown != nil {
+			outcome, result = "reject", thrown.Value()
+		}
+		r.Call(Get(made, outcome), Undefined, result)
+		return Get(made, "promise")
+	})
 }
 
 // derive returns p.then(fulfilled, rejected).
