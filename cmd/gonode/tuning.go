@@ -39,7 +39,6 @@ func tuneCollector(mebibytes string) {
 		})
 	}
 	if os.Getenv("GOGC") == "" {
-		useHugePages()
 		setGarbageFloor(0)
 		runtime.AfterEachCollection(setGarbageFloor)
 	}
