@@ -3,6 +3,8 @@ package fs
 import (
 	"errors"
 	"fmt"
+	"strings"
+	"syscall"
 
 	"github.com/gonode/gonode/modules/fs/disk"
 	"github.com/gonode/gonode/runtime/bind"
@@ -14,6 +16,25 @@ type thrown struct{ value js.Value }
 
 func (thrown) Error() string { return "the script threw" }
 
+// A plainRefusal is an error of cpSync that Node makes in its native layer, with only a code.
+type plainRefusal struct{ code, message string }
+
+func (e plainRefusal) Error() string { return e.message }
+
+// plainly words cp's refusals as cpSync does.
+func plainly(err error) error {
+	e, ok := errors.AsType[*disk.Refusal](err)
+	switch {
+	case !ok || e.Errno == syscall.EEXIST:
+		return err
+	case e.Code == "ERR_FS_EISDIR":
+		return plainRefusal{e.Code, "Recursive option not enabled, cannot copy a directory: " + strings.TrimSuffix(e.Path, "/") + "/"}
+	case strings.HasPrefix(e.Detail, "cannot "):
+		return plainRefusal{e.Code, "C" + e.Detail[1:]}
+	}
+	return plainRefusal{e.Code, e.Detail + " " + e.Path}
+}
+
 // errorOf returns Node's error for one from a task.
 func (m *module) errorOf(err error) js.Value {
 	if e, ok := errors.AsType[thrown](err); ok {
@@ -24,6 +45,9 @@ func (m *module) errorOf(err error) js.Value {
 	}
 	if e, ok := errors.AsType[*disk.Refusal](err); ok {
 		return m.refusal(e)
+	}
+	if e, ok := errors.AsType[plainRefusal](err); ok {
+		return m.rt.PlainError("Error", e.code, e.message)
 	}
 	if size, ok := errors.AsType[disk.TooLarge](err); ok {
 		return m.rt.RangeError("ERR_FS_FILE_TOO_LARGE", "File size (%d) is greater than 2 GiB", int64(size))

@@ -140,6 +140,7 @@ func cp(a *args) task {
 		filter = a.rt.CheckFunction(v, "options.filter")
 	}
 	from, to := a.absolute(a.checkPath(a.at(0), "src")), a.absolute(a.checkPath(a.at(1), "dest"))
+	sync := a.form == syncForm
 	return task{asks: filter != nil, work: func(w *worker) (result, error) {
 		if filter != nil {
 			copier.Filter = func(from, to disk.Path) (bool, error) {
@@ -151,6 +152,9 @@ func cp(a *args) task {
 					return wanted
 				})
 			}
+		}
+		if sync {
+			return nil, plainly(copier.Copy(from, to))
 		}
 		return nil, copier.Copy(from, to)
 	}}
