@@ -12,6 +12,7 @@ import (
 	"github.com/gonode/gonode/runtime"
 	"github.com/gonode/gonode/runtime/bind"
 	js "github.com/gonode/gonode/runtime/engine"
+	"github.com/gonode/gonode/runtime/inspect"
 )
 
 // A histogram is the state of a Histogram. Its clones share it, so it is locked.
@@ -132,13 +133,18 @@ func (hs *histograms) readingClass() *js.Object {
 			return js.Undefined
 		})
 	})
-	fields := []string{"count", "min", "max", "mean", "exceeds", "stddev", "percentiles"}
-	class.InspectAs(fields...)
-	class.Method("toJSON", 0, func(c js.Call) js.Value {
+	pick := func(this js.Value, names ...string) *js.Object {
 		plain := rt.NewObject()
-		for _, field := range fields {
-			js.Put(plain, field, js.Get(js.AsObject(c.This), field))
+		for _, name := range names {
+			js.Put(plain, name, js.Get(js.AsObject(this), name))
 		}
+		return plain
+	}
+	class.SymbolMethod(inspect.Custom(rt.JS()), 2, func(c js.Call) js.Value {
+		return inspect.Labelled(rt.JS(), c, "Histogram", pick(c.This, "min", "max", "mean", "exceeds", "stddev", "count", "percentiles"))
+	})
+	class.Method("toJSON", 0, func(c js.Call) js.Value {
+		plain := pick(c.This, "count", "min", "max", "mean", "exceeds", "stddev", "percentiles")
 		js.Put(plain, "percentiles", rt.Invoke(rt.Intrinsic("Object"), "fromEntries", js.Get(plain, "percentiles")))
 		return plain
 	})

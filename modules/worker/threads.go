@@ -104,7 +104,7 @@ func Exports(rt *runtime.Runtime) js.Value {
 	})
 	exports.Method("markAsUntransferable", 1, func(c js.Call) js.Value { return mark(c.Argument(0), bind.Untransferable(true)) })
 	exports.Method("isMarkedAsUntransferable", 1, func(c js.Call) js.Value { return js.Bool(bool(js.State[bind.Untransferable](c.Argument(0)))) })
-	exports.Method("moveMessagePortToContext", 2, func(js.Call) js.Value { panic(rt.Unsupported("worker_threads.moveMessagePortToContext")) })
+	exports.Method("moveMessagePortToContext", 2, func(c js.Call) js.Value { return moveToContext(rt, c.Argument(0), c.Argument(1)) })
 	exports.Method("receiveMessageOnPort", 1, func(c js.Call) js.Value { return receiveNow(rt, c.Argument(0)) })
 	exports.Lazy("locks", func() js.Value { return newLockManager(rt) })
 	exports.Lazy("resourceLimits", func() js.Value { return t.limits.object(rt) })
@@ -142,6 +142,20 @@ func mark[T any](v js.Value, state T) js.Value {
 		js.Attach(o, state)
 	}
 	return js.Undefined
+}
+
+// moveToContext only gives the port a new object, since contexts share their classes.
+func moveToContext(rt *runtime.Runtime, port, context js.Value) js.Value {
+	switch p := js.State[*messagePort](port); {
+	case p == nil:
+		panic(rt.PlainError("TypeError", "ERR_INVALID_ARG_TYPE", `The "port" argument must be a MessagePort instance`))
+	case p.box == nil:
+		panic(rt.PlainError("Error", "ERR_CLOSED_MESSAGE_PORT", "Cannot send data on closed MessagePort"))
+	case !js.IsObject(context) || !rt.Invoke(rt.Require("vm"), "isContext", context).ToBoolean():
+		panic(rt.PlainError("TypeError", "ERR_INVALID_ARG_TYPE", "Invalid context argument"))
+	}
+	moved, _ := clone.Pack(rt, port, []js.Value{port}).Unpack(rt)
+	return moved
 }
 
 func receiveNow(rt *runtime.Runtime, v js.Value) js.Value {

@@ -205,11 +205,17 @@ func workerClass(rt *runtime.Runtime) js.Value {
 		})
 		return performance.Object
 	})
-	m.Method("getHeapStatistics", 0, func(w *worker, _ js.Call) js.Value {
-		if w.Closed() {
-			return rt.Rejected(rt.Error("ERR_WORKER_NOT_RUNNING", "Worker instance not running"))
-		}
-		return rt.Resolved(v8.HeapStatistics(rt))
-	})
+	// These are the whole process's, since workers share its heap and its threads.
+	measure := func(name string, take func(js.Call) js.Value) {
+		m.Method(name, 0, func(w *worker, c js.Call) js.Value {
+			figures := take(c)
+			if w.Closed() {
+				return rt.Rejected(rt.Error("ERR_WORKER_NOT_RUNNING", "Worker instance not running"))
+			}
+			return rt.Resolved(figures)
+		})
+	}
+	measure("getHeapStatistics", func(js.Call) js.Value { return v8.HeapStatistics(rt) })
+	measure("cpuUsage", func(c js.Call) js.Value { return rt.Invoke(rt.Require("process"), "threadCpuUsage", c.Argument(0)) })
 	return class.Constructor
 }

@@ -134,6 +134,9 @@ func (k *clock) enable(c js.Call) {
 			panic(rt.InvalidArgValue("options.apis", js.Str(api), "option "+api+" is not supported"))
 		}
 	}
+	if slices.Contains(apis, "Date") && js.Get(js.AsObject(js.Get(rt.Global, "Date")), "isMock").ToBoolean() {
+		panic(rt.Error("ERR_INVALID_STATE", "Invalid state: Date is already being mocked!"))
+	}
 	now := js.Or(js.Get(options, "now"), js.Int(0))
 	if js.BrandOf(now) == js.BrandDate {
 		now = now.ToNumber()
