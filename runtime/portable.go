@@ -21,5 +21,8 @@ type Transferable interface {
 	Transfer() (revive Revive, discard func())
 }
 
-// Uncloneable is attached to an object that structured cloning must refuse, or to the prototype of such objects.
+// Uncloneable is attached to an object that structured cloning must refuse.
 type Uncloneable bool
+
+// UncloneableClass is attached to the prototype of such objects, at no cost to each.
+type UncloneableClass bool

@@ -170,7 +170,7 @@ func (w *Writer) text(s js.String) {
 
 // isWebObject reports whether o is of a class that has all its data in Go, and so would be cloned as empty.
 func isWebObject(o *js.Object) bool {
-	return js.BrandOf(o) == js.BrandObject && o.Prototype() != nil && bool(js.State[runtime.Uncloneable](o.Prototype()))
+	return js.BrandOf(o) == js.BrandObject && o.Prototype() != nil && bool(js.State[runtime.UncloneableClass](o.Prototype()))
 }
 
 // reference writes an object, or its number if it has been written.

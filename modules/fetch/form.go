@@ -77,7 +77,7 @@ func (m *module) defineFormData() {
 		}
 		js.Attach(this, &form{})
 	}})
-	js.Attach(m.formData.Prototype, runtime.Uncloneable(true))
+	js.Attach(m.formData.Prototype, runtime.UncloneableClass(true))
 	methods, add := methodsOf[form](m, m.formData, "FormData")
 	named := func(f *form, c js.Call) []js.Value { return f.all(js.ToString(c.Argument(0))) }
 	add("append", 2, func(f *form, c js.Call) js.Value {

@@ -151,7 +151,7 @@ func (m *module) defineHeaders() {
 		h := m.readHeaders(c.Argument(0))
 		h.object = js.Attach(this, h)
 	}})
-	js.Attach(m.headers.Prototype, runtime.Uncloneable(true))
+	js.Attach(m.headers.Prototype, runtime.UncloneableClass(true))
 	methods, add := methodsOf[headers](m, m.headers, "Headers")
 	change := func(method string, length int, f func(h *headers, name, value string)) {
 		add(method, length, func(h *headers, c js.Call) js.Value {

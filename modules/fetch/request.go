@@ -156,7 +156,7 @@ func (r *request) attach(this *js.Object) *js.Object {
 
 func (m *module) defineRequest() {
 	m.request = m.rt.NewClass(bind.ClassSpec{Name: "Request", Length: 1, Style: bind.WebStyle, Init: func(this *js.Object, c js.Call) { m.readRequest(c).attach(this) }})
-	js.Attach(m.request.Prototype, runtime.Uncloneable(true))
+	js.Attach(m.request.Prototype, runtime.UncloneableClass(true))
 	methods, add := methodsOf[request](m, m.request, "Request")
 	methods.Getter("method", func(r *request) js.Value { return js.Str(r.method) })
 	methods.Getter("url", func(r *request) js.Value { return js.Str(r.url.String()) })

@@ -55,7 +55,7 @@ func (m *module) defineResponse() {
 	m.response = rt.NewClass(bind.ClassSpec{Name: "Response", Style: bind.WebStyle, Init: func(this *js.Object, c js.Call) {
 		m.readResponse(c.Argument(0), c.Argument(1), "").attach(this)
 	}})
-	js.Attach(m.response.Prototype, runtime.Uncloneable(true))
+	js.Attach(m.response.Prototype, runtime.UncloneableClass(true))
 	m.response.Static.Method("error", 0, func(js.Call) js.Value {
 		return (&response{message: message{headers: &headers{frozen: true}}, kind: "error", statusText: js.Str("")}).attach(m.response.New())
 	})

@@ -35,7 +35,7 @@ func (m *Module) defineParams() {
 	m.params = rt.NewClass(bind.ClassSpec{Name: "URLSearchParams", Style: bind.WebStyle, Init: func(this *js.Object, c js.Call) {
 		js.Attach(this, &searchParams{pairs: m.readPairs(c.Argument(0))})
 	}})
-	js.Attach(m.params.Prototype, runtime.Uncloneable(true))
+	js.Attach(m.params.Prototype, runtime.UncloneableClass(true))
 	methods := bind.MethodsOf[*searchParams](m.params.Props, "URLSearchParams")
 	change := func(name string, length int, f func(pairs *[]weburl.Pair, c js.Call)) {
 		methods.Method(name, length, func(p *searchParams, c js.Call) js.Value {

@@ -151,7 +151,7 @@ func (m *Module) load(rt *runtime.Runtime) {
 		}
 		js.Attach(this, &location{URL: u})
 	}})
-	js.Attach(m.class.Prototype, runtime.Uncloneable(true))
+	js.Attach(m.class.Prototype, runtime.UncloneableClass(true))
 	m.defineComponents()
 	m.class.InspectAs("href", "origin", "protocol", "username", "password", "host", "hostname", "port", "pathname", "search", "searchParams", "hash")
 
