@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gonode/gonode/runtime/engine/syntax"
 	"github.com/gonode/gonode/runtime/engine/syntax/outline"
 )
 
@@ -55,6 +56,19 @@ func TestOutlineAcceptsNothingThatIsWrong(t *testing.T) {
 	})
 	if accepted < 1000 {
 		t.Errorf("only %d were accepted", accepted)
+	}
+}
+
+// No source is known that the outline accepts and goja's parser refuses, so this one is outlined by hand.
+func TestDeferredFunctionThatOnlyEsbuildReads(t *testing.T) {
+	const code = "f = function (a) {\n<!-- a comment\nreturn a + b }"
+	f := &outline.Function{Start: strings.Index(code, "("), Body: strings.Index(code, "{"), End: len(code), Free: []string{"b"}, MostVariables: 1}
+	tree, _, err := syntax.ParseDeferred(&syntax.Text{Original: code, Code: code}, f, f.Free, nil)
+	if err != nil || tree.Position(20) != f.Start {
+		t.Fatal(tree, err)
+	}
+	if _, err := compileAST(tree.Program, false, true, nil); err != nil {
+		t.Error(err)
 	}
 }
 

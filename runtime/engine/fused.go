@@ -39,7 +39,7 @@ func (f *fused) prepare(m *machine) bool {
 		m.stack = append(m.stack, nil)
 	}
 	for i, n := range f.values {
-		v := n.value(m)
+		v := evaluate(n, m)
 		if v == nil {
 			return false
 		}
@@ -71,14 +71,22 @@ func (f *fuser) pusher(start, end int) instruction {
 	if op, in := f.at(start); end == start+1 && (op == opMember || op == opMethod) {
 		return &memberRead{standIn{in}, f.siteFor(*operand[name](in)), op == opMethod}
 	}
-	h, then := f.header(start, end-1, end), instruction(nil)
-	if op, in := f.at(h.next); op == opCall {
-		then = in
-	}
+	h := f.header(start, end-1, end)
+	then := f.invocation(h.next)
 	if len(h.values) == 1 {
 		return &pushOne{h, h.values[0], then}
 	}
 	return &pushSeveral{h, then}
+}
+
+// invocation returns nil unless there is a call at pc.
+func (f *fuser) invocation(pc int) *invocation {
+	op, in := f.at(pc)
+	if op != opCall {
+		known, _ := in.(*invocation)
+		return known
+	}
+	return &invocation{standIn{in}, int(*operand[uint32](in))}
 }
 
 // A memberRead stands alone, and so can also call a getter.
@@ -108,11 +116,11 @@ func (e *memberRead) exec(m *machine) {
 type pushOne struct {
 	fused
 	value node
-	then  instruction // a call or a return that comes next, and need not wait for its turn
+	then  *invocation // that comes next, and need not wait for its turn
 }
 
 func (p *pushOne) exec(m *machine) {
-	v := p.value.value(m)
+	v := evaluate(p.value, m)
 	if v == nil {
 		p.miss(m)
 		return
@@ -127,7 +135,7 @@ func (p *pushOne) exec(m *machine) {
 
 type pushSeveral struct {
 	fused
-	then instruction
+	then *invocation
 }
 
 func (p *pushSeveral) exec(m *machine) {
@@ -149,6 +157,12 @@ func (f *fuser) consumer(start, pc, limit int) (made instruction, end int) {
 			return nil, 0
 		}
 		return f.branch(start, pc), pc + 1
+	case opReturn:
+		if len(f.values) > 1 {
+			return nil, 0
+		}
+		value := f.pop()
+		return &returning{f.header(start, pc, pc+1), value}, pc + 1
 	case opStoreLocal, opStoreFixed, opStoreCaptured, opStoreLocalLexical, opStoreFixedLexical, opStoreCapturedLexical:
 		if pc == start {
 			return nil, 0
@@ -161,12 +175,12 @@ func (f *fuser) consumer(start, pc, limit int) (made instruction, end int) {
 	a := &assignment{value: f.pop(), target: to, keeps: op != opPutMember && !f.popsValue(in)}
 	switch op {
 	case opSetMember:
-		a.target = &member{f.pop(), f.siteFor(*operand[name](in))}
+		a.target = &member{holder: f.pop(), site: f.siteFor(*operand[name](in))}
 	case opSetElement:
 		key := f.pop()
 		a.target = &element{f.pop(), key}
 	case opPutMember:
-		a.target = &definition{f.peek(0), f.siteFor(*operand[name](in))}
+		a.target = &definition{holder: f.peek(0), site: f.siteFor(*operand[name](in))}
 	default:
 	}
 	end = pc + 1
@@ -206,7 +220,7 @@ func (f *fuser) branch(start, pc int) instruction {
 }
 
 func (b *branch) exec(m *machine) {
-	v := b.test.value(m)
+	v := evaluate(b.test, m)
 	if v == nil || b.values != nil && !b.prepare(m) {
 		b.miss(m)
 		return
@@ -232,7 +246,7 @@ type assignment struct {
 }
 
 func (a *assignment) exec(m *machine) {
-	v := a.value.value(m)
+	v := evaluate(a.value, m)
 	if v == nil || a.values != nil && !a.prepare(m) || !a.target.store(m, v) {
 		a.miss(m)
 	} else if a.commit(m); a.keeps {
@@ -262,7 +276,7 @@ func shapedIn(v Value) *shapedObject {
 }
 
 func (e *member) store(m *machine, v Value) bool {
-	o := shapedIn(e.holder.value(m))
+	o := shapedIn(evaluate(e.holder, m))
 	return o != nil && e.set(o, v)
 }
 
@@ -270,14 +284,16 @@ func (e *member) store(m *machine, v Value) bool {
 type definition member
 
 func (d *definition) store(m *machine, v Value) bool {
-	o := shapedIn(d.holder.value(m))
+	o := shapedIn(evaluate(d.holder, m))
 	return o != nil && d.add(o, v)
 }
 
 func (e *element) store(m *machine, v Value) bool {
-	o, key := AsObject(e.holder.value(m)), ifaceOf(e.key.value(m))
-	if o == nil || key.tab != tabs.integer {
+	o, key := AsObject(evaluate(e.holder, m)), ifaceOf(evaluate(e.key, m))
+	if o == nil {
 		return false
+	} else if key.tab != tabs.integer {
+		return shapedOf(o) != nil && shapedOf(o).overwrite(key.value(), v)
 	}
 	index := *(*int64)(key.data)
 	if i := implOf(o); i.tab == tabs.typedArray && IsNumber(v) {

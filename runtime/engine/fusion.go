@@ -9,6 +9,8 @@ package engine
 // A fused instruction changes nothing until all its trees have values. If one gives up, it runs the
 // instruction that it replaced, so goja alone decides what conversions and errors there are.
 
+import "slices"
+
 // A standIn is an instruction in the place of one of goja's.
 type standIn struct{ replaced instruction }
 
@@ -138,6 +140,12 @@ func (f *fuser) sequence(start, limit int) int {
 		}
 	}
 	if sound == start {
+		if op, in := f.at(start); op == opCall {
+			f.code[start] = f.invocation(start)
+		} else if op == opEnterStashless {
+			sizes := operand[enterFuncStashless](in)
+			f.code[start] = &frameEntry{standIn{in}, int(sizes.args), int(sizes.stackSize)}
+		}
 		return start + 1
 	}
 	if sound != pc || count != len(f.values) || pops != f.pops {
@@ -206,13 +214,17 @@ func (f *fuser) evaluate(pc, limit int) int {
 		}
 		f.values[len(f.values)-1-depth] = f.peek(0)
 	case opMember:
-		f.push(&member{f.pop(), f.siteFor(*operand[name](in))})
+		f.push(&member{holder: f.pop(), site: f.siteFor(*operand[name](in))})
 	case opMethod:
 		holder := f.peek(0)
 		if len(f.values) > 0 {
 			holder = &stacked{len(f.values) - 1}
 		}
-		f.push(&member{holder, f.siteFor(*operand[name](in))})
+		f.push(&member{holder, f.siteFor(*operand[name](in)), true})
+	case opCall:
+		if !f.pureCall(int(*operand[uint32](in))) {
+			return 0
+		}
 	case opElement:
 		key := f.pop()
 		f.push(&element{f.pop(), key})
@@ -241,7 +253,7 @@ func (f *fuser) load(n node, callee bool) {
 // mayLackArguments reports whether an instruction reads an argument, in one of the few functions for
 // which goja does not make up those that were left out.
 func (f *fuser) mayLackArguments(op opcode, in instruction) bool {
-	return op == opLoadLocalLexical && *operand[int](in) < 0 && f.opcodeOf(originalOf(f.code[0])) != opEnter
+	return op == opLoadLocalLexical && *operand[int](in) < 0 && !slices.Contains([]opcode{opEnter, opEnterStashless}, f.opcodeOf(originalOf(f.code[0])))
 }
 
 // A place is a variable as a node.

@@ -22,10 +22,8 @@ func (g *symbolGuard) holds(o *Object, key *Symbol, isStock func(*Realm, Propert
 	if !isStock(realmOf(o), p) {
 		return false
 	}
-	for e := (*orderedMap)(baseOf(o).symValues).iterFirst; e != nil; e = e.iterNext {
-		if stored := ifaceOf(e.value); e.key == key && stored.tab == tabs.property {
-			*g = symbolGuard{e, e.value, *(*valueProperty)(stored.data)}
-		}
+	if e := (*orderedMap)(baseOf(o).symValues).entryOf(key); ifaceOf(e.value).tab == tabs.property {
+		*g = symbolGuard{e, e.value, *(*valueProperty)(ifaceOf(e.value).data)}
 	}
 	return true
 }

@@ -132,7 +132,8 @@ type (
 		source     string
 		initFields *program
 	}
-	resolveMixed struct {
+	enterFuncStashless struct{ stackSize, args uint32 }
+	resolveMixed       struct {
 		name name
 		idx  uint32
 	}

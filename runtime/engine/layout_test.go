@@ -183,7 +183,7 @@ func TestInstructionsMatchGoja(t *testing.T) {
 		opLoadLocal: 8, opLoadLocalLexical: 8, opLoadFixed: 8, opLoadFixedLexical: 8, opLoadCaptured: 4, opLoadCapturedLexical: 4,
 		opStoreLocal: 8, opStoreLocalLexical: 8, opStoreFixed: 8, opStoreFixedLexical: 8, opStoreCaptured: 4, opStoreCapturedLexical: 4,
 		opJump: 4, opJumpIf: 4, opJumpUnless: 4, opKeepIf: 4, opKeepUnless: 4, opOtherJump: 4, opLoopStep: 4, opCopyDown: 4,
-		opMappedArguments: 4, opUnmappedArguments: 4, opNew: 4, opSuperCall: 4, opRest: 8,
+		opMappedArguments: 4, opUnmappedArguments: 4, opCall: 4, opNew: 4, opSuperCall: 4, opRest: 8,
 	}
 	hashes := map[uint32]string{}
 	seen := map[string]bool{}
@@ -198,6 +198,9 @@ func TestInstructionsMatchGoja(t *testing.T) {
 			}
 			hashes[partsOf(in).tab.hash] = typeName
 			if op == opNamedCaptured && !reflect.DeepEqual(flatten(reflect.TypeFor[resolveMixed](), 0), flatten(theirs.Elem(), 0)[:2]) {
+				t.Errorf("%s has moved", typeName)
+			}
+			if op == opEnterStashless && !reflect.DeepEqual(flatten(reflect.TypeFor[enterFuncStashless](), 0), flatten(theirs.Elem(), 0)) {
 				t.Errorf("%s has moved", typeName)
 			}
 			if ours := operands[op]; ours != nil {

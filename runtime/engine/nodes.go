@@ -39,6 +39,32 @@ func numberIn(v Value) number {
 	return giveUp()
 }
 
+// evaluate is n.value. Most nodes are leaves, and a processor foresees these tests better than it does
+// where a method is.
+func evaluate(n node, m *machine) Value {
+	if leaf, ok := n.(*fixed); ok {
+		return leaf.value(m)
+	} else if leaf, ok := n.(*constant); ok {
+		return leaf.v
+	} else if leaf, ok := n.(*local); ok {
+		return leaf.value(m)
+	} else if leaf, ok := n.(*captured); ok {
+		return leaf.value(m)
+	}
+	return n.value(m)
+}
+
+func evaluateNumber(n node, m *machine) number {
+	if leaf, ok := n.(*constant); ok {
+		return leaf.n
+	} else if leaf, ok := n.(*local); ok {
+		return numberIn(*leaf.address(m))
+	} else if leaf, ok := n.(*fixed); ok {
+		return numberIn(*leaf.address(m))
+	}
+	return n.number(m)
+}
+
 type constant struct {
 	v Value
 	n number
@@ -106,12 +132,13 @@ func (l *importLoad) number(*machine) number   { return numberIn(*l.cell) }
 type member struct {
 	holder node
 	site
+	isMethod bool // its holder is the value before it on the stack
 }
 
 func (e *member) number(m *machine) number { return numberIn(e.value(m)) }
 
 func (e *member) value(m *machine) Value {
-	holder := e.holder.value(m)
+	holder := evaluate(e.holder, m)
 	if o := AsObject(holder); o != nil {
 		if shaped := shapedOf(o); shaped != nil && shaped.shape == e.shape && e.index >= 0 {
 			return dataOf(shaped.slots[e.index])
@@ -126,12 +153,15 @@ type element struct{ holder, key node }
 func (e *element) number(m *machine) number { return numberIn(e.value(m)) }
 
 func (e *element) value(m *machine) Value {
-	holder, key := e.holder.value(m), ifaceOf(e.key.value(m))
+	holder, key := evaluate(e.holder, m), ifaceOf(evaluate(e.key, m))
 	o := AsObject(holder)
 	switch {
 	case key.tab == tabs.ascii && o != nil && isOrdinary(o):
 		return ordinaryMember(o, *(*name)(key.data))
 	case key.tab != tabs.integer:
+		if symbol, ok := key.value().(*Symbol); ok && o != nil {
+			return dataOf(storedUnder(o, symbol))
+		}
 		return nil
 	case o == nil:
 		return letterAt(holder, *(*int64)(key.data))
@@ -173,7 +203,7 @@ type negation struct{ operand node }
 func (*negation) number(*machine) number { return giveUp() }
 
 func (n *negation) value(m *machine) Value {
-	if v := n.operand.value(m); v != nil {
+	if v := evaluate(n.operand, m); v != nil {
 		return Bool(!isTruthy(v))
 	}
 	return nil
@@ -196,7 +226,7 @@ type typeTest struct {
 func (*typeTest) number(*machine) number { return giveUp() }
 
 func (t *typeTest) value(m *machine) Value {
-	if v := t.operand.value(m); v != nil {
+	if v := evaluate(t.operand, m); v != nil {
 		return Bool(TypeOf(v) == t.name == t.is)
 	}
 	return nil
@@ -211,7 +241,7 @@ type instanceTest struct {
 func (*instanceTest) number(*machine) number { return giveUp() }
 
 func (t *instanceTest) value(m *machine) Value {
-	v, class := t.operand.value(m), AsObject(t.class.value(m))
+	v, class := evaluate(t.operand, m), AsObject(evaluate(t.class, m))
 	if v == nil || class == nil {
 		return nil
 	}
@@ -235,7 +265,7 @@ func (t *instanceTest) value(m *machine) Value {
 	for o := AsObject(v); o != nil; {
 		if implOf(o).tab == tabs.proxy {
 			return nil
-		} else if o = o.Prototype(); o == proto {
+		} else if o = prototypeOf(o); o == proto {
 			return True
 		}
 	}

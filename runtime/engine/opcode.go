@@ -59,7 +59,9 @@ const (
 	// The rest are only fused.
 	opConstant
 	opEnter
-	opCall // or return
+	opEnterStashless
+	opCall
+	opReturn
 	opPop
 	opJump
 	opJumpIf
@@ -143,7 +145,7 @@ var opcodeTypes = [...]string{
 	opIterate: " _iterate ", opIterateAndPop: " _iterateP ", opLoopStep: " iterNext ", opPatternStep: " iterGetNextOrUndef ",
 	opPatternRest: " _newArrayFromIter ", opSpreadArguments: " _pushSpread ", opEnumerate: " _enumerate ",
 
-	opConstant: " loadVal ", opEnter: " enterFunc enterFuncStashless ", opCall: " call _ret ", opPop: " _pop ",
+	opConstant: " loadVal ", opEnter: " enterFunc ", opEnterStashless: " enterFuncStashless ", opCall: " call ", opReturn: " _ret ", opPop: " _pop ",
 	opJump: " jump ", opJumpIf: " jeqP ", opJumpUnless: " jneP ", opKeepIf: " jeq ", opKeepUnless: " jne ",
 	opOtherJump:  " jdef jdefP jcoalesc jcoalescP enumNext ",
 	opStoreLocal: " storeStack storeStackP initStack initStackP ", opStoreLocalLexical: " storeStackLex storeStackLexP ",

@@ -78,7 +78,7 @@ type arithmetic struct{ operands }
 func (a *arithmetic) value(m *machine) Value { return a.realm.boxed(a.number(m)) }
 
 func (a *arithmetic) number(m *machine) number {
-	x, y := a.left.number(m), a.right.number(m)
+	x, y := evaluateNumber(a.left, m), evaluateNumber(a.right, m)
 	i, j := x.integer, y.integer
 	if i == fraction || j == fraction {
 		if a.op < opAnd {
@@ -136,10 +136,12 @@ func (a *arithmetic) onFloats(x, y float64) number {
 // A sum is a + whose operands may be strings.
 type sum struct{ operands }
 
-func (s *sum) number(m *machine) number { return s.left.number(m).plus(s.right.number(m)) }
+func (s *sum) number(m *machine) number {
+	return evaluateNumber(s.left, m).plus(evaluateNumber(s.right, m))
+}
 
 func (s *sum) value(m *machine) Value {
-	left, right := s.left.value(m), s.right.value(m)
+	left, right := evaluate(s.left, m), evaluate(s.right, m)
 	switch a, b := IsNumber(left), IsNumber(right); {
 	case a && b:
 		return s.realm.boxed(numberIn(left).plus(numberIn(right)))
@@ -157,7 +159,7 @@ type comparison struct{ operands }
 func (*comparison) number(*machine) number { return giveUp() }
 
 func (c *comparison) value(m *machine) Value {
-	x, y := c.left.number(m), c.right.number(m)
+	x, y := evaluateNumber(c.left, m), evaluateNumber(c.right, m)
 	if x.integer != fraction && y.integer != fraction {
 		return compare(c.op, x.integer, y.integer)
 	} else if a, b := x.asFloat(), y.asFloat(); a == a && b == b {
@@ -189,7 +191,7 @@ type equality struct{ operands }
 func (*equality) number(*machine) number { return giveUp() }
 
 func (e *equality) value(m *machine) Value {
-	left, right := e.left.value(m), e.right.value(m)
+	left, right := evaluate(e.left, m), evaluate(e.right, m)
 	var equal bool
 	switch a, b := ifaceOf(left), ifaceOf(right); {
 	case a.tab == tabs.integer && b.tab == tabs.integer:

@@ -74,6 +74,9 @@ func Get[K AnyKey](o *Object, key K) Value {
 	}
 	var v Value
 	if k, i := keyOf(key), implOf(o); k.symbol != nil {
+		if stored := storedUnder(o, k.symbol); stored != nil {
+			return valueOf(stored, o)
+		}
 		v = getSym.on(i)(i.data, k.symbol, nil)
 	} else if i.tab == &tables.shaped.itab {
 		return (*shapedObject)(i.data).get(k.name)

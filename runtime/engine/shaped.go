@@ -131,6 +131,25 @@ func (o *shapedObject) own(key name) Value {
 	return nil
 }
 
+// overwrite assigns to a plain own property, and reports whether there was one.
+func (o *shapedObject) overwrite(key, v Value) bool {
+	var stored *Value
+	if symbol, ok := key.(*Symbol); ok && o.symValues != nil && (*orderedMap)(o.symValues).size <= fewSymbols {
+		if e := (*orderedMap)(o.symValues).entryOf(symbol); e != nil {
+			stored = &e.value
+		}
+	} else if ifaceOf(key).tab == tabs.ascii {
+		if i := o.shape.find(nameOf(key), tagOf(nameOf(key))); i >= 0 {
+			stored = &o.slots[i]
+		}
+	}
+	if stored == nil || ifaceOf(*stored).tab == tabs.property {
+		return false
+	}
+	*stored = v
+	return true
+}
+
 // put adds or replaces a property. most is as for extend.
 func (o *shapedObject) put(key name, stored Value, most int) {
 	if o.shape != nil {

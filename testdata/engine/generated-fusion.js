@@ -22,7 +22,8 @@ function expression(depth) {
     () => `(${pick(['!', '-', '+', '~'])}${e()})`, () => `(${e()} ? ${e()} : ${e()})`, () => `(${e()}).${pick(['x', 'length'])}`,
     () => `(${e()})[${e()}]`, () => `(typeof ${pick([e(), 'unknown'])} ${pick(['===', '!='])} '${pick(['object', 'undefined', 'number'])}')`,
     () => `(${target(depth)} ${pick(['=', '=', '+=', '|='])} ${e()})`, () => `(${target(depth)}${pick(['++', '--'])})`, () => `(++${target(depth)})`,
-    () => `same(${e()}, ${e()})`, () => `({ x: ${e()} })`, () => `(${e()})?.x`, e,
+    () => `same(${e()}, ${e()})`, () => `Math.${pick(['floor', 'max'])}(${e()}, 1)`, () => `(${e()}).charCodeAt(${e()})`, () => `Array.isArray(${e()})`,
+    () => `({ x: ${e()} })`, () => `(${e()})?.x`, e,
   ])();
 }
 const statement = () => pick([

@@ -52,6 +52,27 @@ const show = (label, ...values) => console.log(label, JSON.stringify(values));
   show('globals', seen, read());
 }
 {
+  const key = Symbol(), parent = { [key]: 1 }, o = Object.create(parent), bump = hot((x) => x[key]++, { [key]: 0 });
+  const seen = [bump(o), bump(o), parent[key], delete o[key], bump(Object.freeze({ [key]: 7 }))];
+  Object.defineProperty(parent, key, { get: () => 5, set(v) { seen.push(v); } });
+  show('symbols', seen, bump(o), Object.getOwnPropertySymbols(o).length);
+  const floor = hot((x) => Math.floor(x), 1.5), has = hot((c, k) => c.has(k), new Set(), 1), stock = Math.floor;
+  Math.floor = () => 'replaced';
+  show('built-in calls', floor(1.5), (Math.floor = stock, floor({ valueOf: () => 2.5 })), has(new Map([[1]]), 1), has({ has: () => 'own' }));
+}
+{
+  function mapped(a, b) { a = 'changed'; const first = arguments[0]; arguments[1] = 'written'; return [first, b, arguments.length, Object.keys(arguments)]; }
+  function unmapped(a, ...rest) { a = rest[0] = 0; return [[].slice.call(arguments), Math.max.apply(null, arguments), Reflect.ownKeys(arguments).length]; }
+  show('arguments', mapped(1, 2, 3), mapped(), unmapped(1, 2));
+  const list = [1, 2, 3], seen = [], spread = () => [[...list], (([a]) => a)(list)];
+  for (const item of list) if (seen.push(item) === 1) list.splice(1, 1, 5, 6);
+  const iterators = Object.getPrototypeOf(list.values()), next = iterators.next;
+  iterators.next = () => ({ done: true });
+  const patched = spread();
+  iterators.next = next;
+  show('iteration', seen, patched, spread());
+}
+{
   const o = { b: 1, a: 2, c: 3 }, visited = [];
   for (const key in o) { visited.push(key); delete o.a; o.d = 4; }
   o[2] = o[1] = o[-1] = o[''] = o.é = 0;
