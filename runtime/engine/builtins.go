@@ -24,6 +24,8 @@ func (r *Realm) installBuiltins() {
 	r.guardChains()
 	r.localise("Number", "toLocaleString")
 	r.localise("BigInt", "toLocaleString")
+	Delete(r.Intrinsic("BigInt.prototype"), "length") // which would make a bigint look like a list
+	Delete(r.Intrinsic("BigInt.prototype"), "name")
 	r.localise("String", "localeCompare", "toLocaleLowerCase", "toLocaleUpperCase")
 	r.mendGlobal("Date", r.mendDate)
 	r.mendGlobal("Proxy", r.mendProxy)

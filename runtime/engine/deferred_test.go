@@ -14,8 +14,14 @@ import (
 func checkOutline(t *testing.T, r *Realm, body string) bool {
 	t.Helper()
 	text := "(0, function () { /* padding, so that the function is long enough to be put off */\n" + body + "\n})"
-	if len(outline.Find(text, false)) == 0 {
+	found := outline.Find(text, false)
+	if len(found) == 0 {
 		return false
+	}
+	for ; len(found) > 0; found = append(found[1:], found[0].Inner...) {
+		if _, _, err := syntax.ParseDeferred(&syntax.Text{Original: text, Code: text}, found[0], found[0].Free, nil); err != nil {
+			t.Errorf("%s\nwas accepted, but parsed late gives %v", body, err)
+		}
 	}
 	if thrown := r.Try(func() { r.Compile(Source{Name: "whole", Text: text}) }); thrown != nil {
 		t.Errorf("%s\nwas accepted, but compiled whole gives %v", body, thrown.Value())
@@ -56,19 +62,6 @@ func TestOutlineAcceptsNothingThatIsWrong(t *testing.T) {
 	})
 	if accepted < 1000 {
 		t.Errorf("only %d were accepted", accepted)
-	}
-}
-
-// No source is known that the outline accepts and goja's parser refuses, so this one is outlined by hand.
-func TestDeferredFunctionThatOnlyEsbuildReads(t *testing.T) {
-	const code = "f = function (a) {\n<!-- a comment\nreturn a + b }"
-	f := &outline.Function{Start: strings.Index(code, "("), Body: strings.Index(code, "{"), End: len(code), Free: []string{"b"}, MostVariables: 1}
-	tree, _, err := syntax.ParseDeferred(&syntax.Text{Original: code, Code: code}, f, f.Free, nil)
-	if err != nil || tree.Position(20) != f.Start {
-		t.Fatal(tree, err)
-	}
-	if _, err := compileAST(tree.Program, false, true, nil); err != nil {
-		t.Error(err)
 	}
 }
 

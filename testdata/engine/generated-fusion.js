@@ -52,4 +52,4 @@ for (let i = 0; i < (process.env.CASES ?? 150); i++) {
 }
 console.log(differences, hash.digest('hex'));
 // Output:
-// 0 b9266665bc5de27db34ee3b55ae9660a
+// 0 4d30198b8d7929de557235a2b4e85748

@@ -6,7 +6,6 @@ package syntax
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -69,9 +68,6 @@ func (e *excerpt) inCode(offset int) int {
 // Position turns a position that goja takes from the tree into the one that it would be if the whole
 // text had been parsed.
 func (t *Tree) Position(position int) int {
-	if t.reprinted {
-		return t.excerpt.origin + t.Text.Prefix
-	}
 	return t.excerpt.inCode(position-t.prefix) + t.Text.Prefix
 }
 
@@ -140,15 +136,7 @@ func ParseDeferred(text *Text, f *outline.Function, variables, lexicals []string
 		prefix += "m"
 	}
 	tree = &Tree{Text: text, Deferred: f.Inner, excerpt: newExcerpt(text.Code, f.Start, f.End, f.Inner)}
-	err = tree.parse(prefix, suffix, Options{Strict: f.Strict})
-	if failure, ok := errors.AsType[*Error](err); ok && failure.parserOnly {
-		if again, reprintErr := transform(prefix+text.Code[f.Start:f.End]+suffix, Options{}, ""); reprintErr == nil {
-			tree = &Tree{Text: again, excerpt: excerpt{text: again.Code}}
-			err = tree.parse("", "", Options{Strict: f.Strict})
-			tree.Text, tree.excerpt.origin, tree.reprinted = text, f.Start, true
-		}
-	}
-	if err != nil {
+	if err := tree.parse(prefix, suffix, Options{Strict: f.Strict}); err != nil {
 		return nil, 0, err
 	}
 

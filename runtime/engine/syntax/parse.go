@@ -53,7 +53,6 @@ type Tree struct {
 
 	excerpt   excerpt
 	prefix    int  // the length of what was parsed before the excerpt
-	reprinted bool // by esbuild, so that its positions mean nothing
 }
 
 // Parse parses and rewrites src. Its error is an *Error or ErrTooDeep.
