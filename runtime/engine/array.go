@@ -70,6 +70,36 @@ func denseArray(v Value) *arrayObject {
 	return nil
 }
 
+// A lengthAssignment lowers an array's count of elements by those that it cuts off. goja does not, and
+// may then take an array with holes for a dense one.
+type lengthAssignment struct{ standIn }
+
+func (l *lengthAssignment) exec(m *machine) {
+	if o, length := AsObject(m.stack[m.sp-2]), numberIn(m.stack[m.sp-1]).integer; o != nil && length >= 0 {
+		if a := arrayOf(o); a != nil && a.lengthProp.writable && a.propValueCount == 0 && length < int64(len(a.values)) {
+			for _, v := range a.values[length:] {
+				if v != nil {
+					a.objCount--
+				}
+			}
+		}
+	}
+	l.replaced.exec(m)
+}
+
+// copyable is denseArray for code that copies the elements. It does not trust their count, since there
+// are rarer ways to shorten an array than a lengthAssignment.
+func copyable(v Value) *arrayObject {
+	if a := denseArray(v); a != nil && !hasHole(a.values) {
+		return a
+	}
+	return nil
+}
+
+func hasHole(list []Value) bool {
+	return slices.ContainsFunc(list, func(v Value) bool { return v == nil })
+}
+
 // storedAt returns an array's own plain element, or nil.
 func storedAt(o *Object, index int) Value {
 	if a := arrayOf(o); a != nil && uint(index) < uint(len(a.values)) && ifaceOf(a.values[index]).tab != tabs.property {
@@ -119,6 +149,9 @@ func (r *Realm) splice(c Call, otherwise Func) Value {
 	}
 	start, items := RelativeIndex(c.Arguments[0], len(a.values)), c.Arguments[2:]
 	end := start + min(ToLength(c.Arguments[1]), len(a.values)-start)
+	if hasHole(a.values[start:end]) {
+		return otherwise(c)
+	}
 	removed := r.ArrayOf(a.values[start:end]...)
 	if gap := end - start; len(items) == 0 && start < len(a.values)/4 {
 		copy(a.values[gap:], a.values[:start])

@@ -36,7 +36,10 @@ func (r *Realm) mendArrayMakers(proto *Object) {
 			return slice(c)
 		}
 		from := RelativeIndex(start, len(list))
-		return r.ArrayOf(list[from:max(from, RelativeIndex(end, len(list)))]...)
+		if list = list[from:max(from, RelativeIndex(end, len(list)))]; hasHole(list) {
+			return slice(c)
+		}
+		return r.ArrayOf(list...)
 	})
 	override(proto, "concat", func(c Call, concat Func) Value {
 		first := r.stockArray(c.This)
@@ -75,9 +78,9 @@ func (r *Realm) mendArrayMakers(proto *Object) {
 	})
 }
 
-// isPlainList reports whether an array is known to have no Symbol.isConcatSpreadable.
+// isPlainList reports whether an array is known to have no hole and no Symbol.isConcatSpreadable.
 func (r *Realm) isPlainList(a *arrayObject) bool {
-	return a.symValues == nil && a.prototype == r.arrayPrototype && a.prototype.Prototype() == r.ObjectPrototype &&
+	return a.symValues == nil && !hasHole(a.values) && a.prototype == r.arrayPrototype && a.prototype.Prototype() == r.ObjectPrototype &&
 		!HasOwn(a.prototype, SymIsConcatSpreadable) && baseOf(r.ObjectPrototype).symValues == nil
 }
 

@@ -39,6 +39,8 @@ func (u *unprepared) exec(m *machine) {
 			code[pc] = r.mendedOperator(in, op)
 		case (op == opJump || op == opJumpIf) && *operand[int32](in) < 0:
 			code[pc] = &warming{withRealm: withRealm{standIn{in}, r}, from: pc + int(*operand[int32](in)), to: pc + 1}
+		case op == opSetMember && *operand[name](in) == "length":
+			code[pc] = &lengthAssignment{standIn{in}}
 		case op >= opIterate && op <= opEnumerate:
 			code[pc] = r.iteration(in, op)
 		case op != opOther && op < opConstant:

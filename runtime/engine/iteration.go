@@ -174,7 +174,7 @@ func (s *patternRest) exec(m *machine) {
 
 // spreadable returns the elements of an array that can be spread by copying them.
 func (r *Realm) spreadable(v Value) ([]Value, bool) {
-	if a := denseArray(v); a != nil && r.plainlyIterable(v) != nil {
+	if a := copyable(v); a != nil && r.plainlyIterable(v) != nil {
 		return a.values, true
 	}
 	return nil, false

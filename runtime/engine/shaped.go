@@ -259,7 +259,8 @@ func shapedSet(p self, key name, v Value, throw bool) bool {
 
 func shapedDefine(p self, key name, d descriptor, throw bool) bool {
 	o := (*shapedObject)(p)
-	stored, ok := o.own(key), true
+	var ok bool
+	stored := o.own(key)
 	if stored == nil && o.extensible && d.Value != nil && d.Writable.Bool() && d.Enumerable.Bool() && d.Configurable.Bool() {
 		stored = d.Value
 	} else if stored, ok = redefined(&o.baseObject, key, nil, stored, d, throw); !ok {

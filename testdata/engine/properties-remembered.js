@@ -86,6 +86,11 @@ const show = (label, ...values) => console.log(label, JSON.stringify(values));
   const sparse = [1]; sparse[1e6] = 2;
   const named = []; named.x = 1; named[-1] = 2;
   show('arrays', names([1]), Object.hasOwn([], 'length'), delete [].length, Object.isFrozen(Object.freeze([1])), names(sparse), names(named));
+  for (const shortened of [[1, 2, 3], Object.assign([1, 2, 3], { x: 1 })]) {
+    if (shortened.x) shortened.length = 0; else Reflect.set(shortened, 'length', 0);
+    shortened[3] = 4;
+    show('holes', [[...shortened], shortened.slice(), [].concat(shortened), Array.of(...shortened), shortened.map(String)].map(Object.keys));
+  }
   show('functions', names(() => {}), names({ async m() {} }.m), (function f(a) {}).length, String(Math.max), String(setImmediate.bind()));
   const f = () => {};
   f.name = 'ignored'; f.extra = 1;
@@ -112,6 +117,8 @@ const show = (label, ...values) => console.log(label, JSON.stringify(values));
 // order [["b","c"],["1","2","b","c","d","é","","-1"]]
 // wide [300,{"2":2,"a":3,"__proto__":4},{"a":3,"b":2}]
 // arrays [["0","length"],true,false,true,["0","1000000","length"],["length","x","-1"]]
+// holes [[["0","1","2","3"],["3"],["3"],["0","1","2","3"],["3"]]]
+// holes [[["0","1","2","3"],["3"],["3"],["0","1","2","3"],["3"]]]
 // functions [["length","name"],["length","name"],1,"function max() { [native code] }","function () { [native code] }"]
 // function ["f",["extra"],true,"",2,"AsyncFunction"]
 // classes [{"field":1,"target":"Leaf","own":2},{"other":true,"own":2},true]

@@ -51,8 +51,8 @@ type Tree struct {
 	// Deferred has the functions that the tree has only stubs of.
 	Deferred []*outline.Function
 
-	excerpt   excerpt
-	prefix    int  // the length of what was parsed before the excerpt
+	excerpt excerpt
+	prefix  int // the length of what was parsed before the excerpt
 }
 
 // Parse parses and rewrites src. Its error is an *Error or ErrTooDeep.

@@ -205,9 +205,10 @@ func maySpellSpecial(literal string) bool {
 
 func (p *parser) method(h memberHead, derivedConstructor bool) {
 	s := shape{start: h.start, count: anyCount, superCall: derivedConstructor, eager: h.key == wordConstructor}
-	if h.accessor == wordGet {
+	switch h.accessor {
+	case wordGet:
 		s.count = 0
-	} else if h.accessor == wordSet {
+	case wordSet:
 		s.count = 1
 	}
 	p.function(&Function{Kind: Method, Async: h.async, Generator: h.generator}, s)

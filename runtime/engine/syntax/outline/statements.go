@@ -197,9 +197,10 @@ func (p *parser) jump() {
 // declarationList reports whether it was the one binding of a for…in or a for…of loop.
 func (p *parser) declarationList(inFor bool) bool {
 	as := variable
-	if p.word == wordLet {
+	switch p.word {
+	case wordLet:
 		as = lexical
-	} else if p.word == wordConst {
+	case wordConst:
 		as = constant
 	}
 	p.next()
