@@ -170,7 +170,8 @@ func (w *Writer) text(s js.String) {
 
 // isWebObject reports whether o is of a class that has all its data in Go, and so would be cloned as empty.
 func isWebObject(o *js.Object) bool {
-	return js.BrandOf(o) == js.BrandObject && o.Prototype() != nil && bool(js.State[runtime.UncloneableClass](o.Prototype()))
+	return js.BrandOf(o) == js.BrandObject && o.Prototype() != nil && bool(js.State[runtime.UncloneableClass](o.Prototype())) &&
+		!js.HasOwn(o, "constructor") // as a subclass's prototype has
 }
 
 // reference writes an object, or its number if it has been written.

@@ -23,6 +23,7 @@ attempt(() => crypto.randomInt(5, 5));
 attempt(() => crypto.randomFillSync(new Uint16Array(2), 1, 2));
 console.log(/^[\da-f]{8}-[\da-f]{4}-4[\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}$/.test(crypto.randomUUID()), crypto.randomInt(7, 8));
 console.log(crypto.checkPrimeSync(crypto.generatePrimeSync(64, { bigint: true, safe: true }) / 2n), crypto.checkPrimeSync(91n));
+console.log(Array.from({ length: 40 }, () => crypto.generatePrimeSync(16, { bigint: true })).every((prime) => prime >> 14n === 3n));
 for (const group of ['modp2', 'modp5', 'modp14', 'modp15', 'modp16', 'modp17', 'modp18']) console.log(crypto.hash('md5', crypto.getDiffieHellman(group).getPrime()));
 
 Readable.from(['a', 'b']).pipe(crypto.createHash('md5')).setEncoding('hex').on('data', (digest) => {
@@ -57,6 +58,7 @@ Readable.from(['a', 'b']).pipe(crypto.createHash('md5')).setEncoding('hex').on('
 // RangeError ERR_OUT_OF_RANGE The value of "size + offset" is out of range. It must be <= 4. Received 6
 // true 7
 // true false
+// true
 // b3ca098bd7402418f4de71ae394a0360
 // 7f673946f778ea0be7f52affcc9f942a
 // b8cd078796e8490200e048fe37dd25d0

@@ -44,7 +44,9 @@ func (f Form) Generate(ctx context.Context) (*big.Int, error) {
 		if err != nil || ctx.Err() != nil {
 			break
 		}
-		n.SetBit(n, f.Bits-1, 1)
+		if n.SetBit(n, f.Bits-1, 1); f.Add == nil {
+			n.SetBit(n, f.Bits-2, 1) // so that the product of two has twice the bits
+		}
 		n.Add(n.Sub(n, new(big.Int).Mod(n, add)), rem)
 		if n.BitLen() == f.Bits && f.holds(n) {
 			return n, nil
