@@ -31,8 +31,9 @@ func (a *args) onFile(o options, flags, mode int) task {
 func readFile(a *args) task {
 	o, rt := a.options(1), a.rt
 	t, asText, encoding := a.onFile(o, unix.O_RDONLY, 0o666), o.asText, o.encoding
+	private := t.file != nil
 	t.work = func(w *worker) (result, error) {
-		data, err := disk.ReadAll(w, w.fd)
+		data, err := disk.ReadAll(w, w.fd, private)
 		return func() js.Value {
 			if asText {
 				return rt.TakeText(encoding, data)

@@ -98,8 +98,14 @@ func Write(fd int, buffers [][]byte, position int64) (total int, err error) {
 	return total, nil
 }
 
-// ReadAll reads from a descriptor's position to its end.
-func ReadAll(ctx context.Context, fd int) ([]byte, error) {
+// ReadAll reads from a descriptor's position to its end. private says that it has just been opened, and
+// will not be read again.
+func ReadAll(ctx context.Context, fd int, private bool) ([]byte, error) {
+	if private {
+		if data, ok := readSmall(fd); ok {
+			return data, nil
+		}
+	}
 	// Most files are small, and reading on to their end costs less than asking for their size.
 	var start [smallFile]byte
 	for filled := 0; filled < len(start); {

@@ -24,6 +24,9 @@ func infoOf(s *unix.Stat_t) Info {
 	}
 }
 
+// readSmall needs a read that refuses to wait, which only Linux has.
+func readSmall(int) (data []byte, ok bool) { return nil, false }
+
 func fragmentSize(s *unix.Statfs_t) uint64 { return uint64(s.Bsize) }
 
 func clone(_, _ int) error { return unix.ENOSYS }

@@ -24,6 +24,22 @@ func statAt(dir int, name string, flags int) (Info, error) {
 
 func statOpen(fd int) (Info, error) { return statAt(fd, "", unix.AT_EMPTY_PATH) }
 
+// readSmall reads the whole of a small file that is in memory, from its start, and needs no second call to
+// find its end. Only a real file can be read at a position without waiting, and such a read stops
+// short only at the end, or at a block that is not cached.
+func readSmall(fd int) (data []byte, ok bool) {
+	const smallestBlock = 512
+	var room [smallFile]byte
+	vector := unix.Iovec{Base: &room[0], Len: smallFile}
+	n, _, errno := unix.RawSyscall6(unix.SYS_PREADV2, uintptr(fd), uintptr(unsafe.Pointer(&vector)), 1, 0, 0, unix.RWF_NOWAIT)
+	if errno != 0 || n%smallestBlock == 0 {
+		return nil, false
+	}
+	data = make([]byte, n)
+	copy(data, room[:])
+	return data, true
+}
+
 func fragmentSize(s *unix.Statfs_t) uint64 { return uint64(s.Frsize) }
 
 func clone(target, source int) error { return unix.IoctlFileClone(target, source) }
