@@ -10,6 +10,8 @@ import "time"
 const (
 	// longestHold is how long a burst may gather, unless a single callback takes longer.
 	longestHold = 400 * time.Microsecond
+	// mostHeld is few enough that the peer works on one burst while the loop gathers the next.
+	mostHeld = 16
 	// largestHeld is the size above which waking the peer is a small part of a send.
 	largestHeld = 8 << 10
 )
@@ -60,7 +62,7 @@ func (l *Loop) endBurstIfDue() {
 	}
 	now := l.Elapsed()
 	held := now - b.began
-	if b.open && held < longestHold {
+	if b.open && held < longestHold && len(b.streams) < mostHeld {
 		return
 	}
 	if held > 2*longestHold { // slow callbacks thus delay answers for at most a twentieth of the time

@@ -2,6 +2,7 @@ package loop
 
 import (
 	"net/netip"
+	"syscall"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -20,7 +21,7 @@ func newSocket(family, kind int) (int, error) {
 func accept(fd int) (accepted int, nearby bool, err error) {
 	var peer unix.RawSockaddrInet6
 	size := uint32(unsafe.Sizeof(peer))
-	accepted, err = rawResult(unix.RawSyscall6(unix.SYS_ACCEPT4, uintptr(fd), uintptr(unsafe.Pointer(&peer)), uintptr(unsafe.Pointer(&size)), unix.SOCK_NONBLOCK|unix.SOCK_CLOEXEC, 0, 0))
+	accepted, err = rawResult(syscall.RawSyscall6(unix.SYS_ACCEPT4, uintptr(fd), uintptr(unsafe.Pointer(&peer)), uintptr(unsafe.Pointer(&size)), unix.SOCK_NONBLOCK|unix.SOCK_CLOEXEC, 0, 0))
 	switch peer.Family {
 	case unix.AF_INET:
 		nearby = netip.AddrFrom4((*unix.RawSockaddrInet4)(unsafe.Pointer(&peer)).Addr).IsLoopback()
@@ -33,7 +34,7 @@ func accept(fd int) (accepted int, nearby bool, err error) {
 // receive and send cannot block, so the scheduler need not hear of them. They also skip the checks that
 // the kernel makes for read and write.
 func receive(fd int, buf []byte) (int, error) {
-	return rawResult(unix.RawSyscall6(unix.SYS_RECVFROM, uintptr(fd), uintptr(unsafe.Pointer(unsafe.SliceData(buf))), uintptr(len(buf)), unix.MSG_DONTWAIT, 0, 0))
+	return rawResult(syscall.RawSyscall6(unix.SYS_RECVFROM, uintptr(fd), uintptr(unsafe.Pointer(unsafe.SliceData(buf))), uintptr(len(buf)), unix.MSG_DONTWAIT, 0, 0))
 }
 
 // send, if it is to hold, leaves the data with the kernel until push, the next send or 200 ms.
@@ -42,14 +43,14 @@ func send(fd int, data []byte, hold bool) (int, error) {
 	if hold {
 		flags |= unix.MSG_MORE
 	}
-	return rawResult(unix.RawSyscall6(unix.SYS_SENDTO, uintptr(fd), uintptr(unsafe.Pointer(unsafe.SliceData(data))), uintptr(len(data)), flags, 0, 0))
+	return rawResult(syscall.RawSyscall6(unix.SYS_SENDTO, uintptr(fd), uintptr(unsafe.Pointer(unsafe.SliceData(data))), uintptr(len(data)), flags, 0, 0))
 }
 
 // push takes out a cork that was never in, which sends all that waits. A socket that has failed says so
 // at its next read or write.
 func push(fd int) {
 	var off int32
-	_, _, _ = unix.RawSyscall6(unix.SYS_SETSOCKOPT, uintptr(fd), unix.IPPROTO_TCP, unix.TCP_CORK, uintptr(unsafe.Pointer(&off)), unsafe.Sizeof(off), 0)
+	_, _, _ = syscall.RawSyscall6(unix.SYS_SETSOCKOPT, uintptr(fd), unix.IPPROTO_TCP, unix.TCP_CORK, uintptr(unsafe.Pointer(&off)), unsafe.Sizeof(off), 0)
 }
 
 func rawResult(n, _ uintptr, errno unix.Errno) (int, error) {
