@@ -81,9 +81,6 @@ func (m *Module) InitBuilt(this *js.Object) {
 	}
 }
 
-// NewTable returns an empty value for _events.
-func (m *Module) NewTable() *js.Object { return m.rt.Create(nil) }
-
 // InitWith is Init that honours the constructor's options, which may be nil.
 func (m *Module) InitWith(this, options *js.Object) {
 	m.Init(this)

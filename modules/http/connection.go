@@ -113,9 +113,7 @@ func (c *connection) newResponse(in *incoming) *outgoing {
 	}
 	var o *outgoing
 	if s.responseClass == nil {
-		object := m.rt.Build(m.Response.Prototype, responseShape, m.events.NewTable(), js.Int(0), js.Undefined, in.Object, js.Int(200), js.Undefined)
-		m.events.InitBuilt(object)
-		o = m.newOutgoing(object, nil)
+		o = m.buildOutgoing(m.Response, responseShape, in.Object, js.Int(200), js.Undefined)
 		o.answer(in.Object)
 		o.highWaterMark, o.rejectBody = mark, reject.ToBoolean()
 	} else {

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/gonode/gonode/modules/events"
+	"github.com/gonode/gonode/modules/http/http1"
 	"github.com/gonode/gonode/modules/net"
 	"github.com/gonode/gonode/modules/stream"
 	"github.com/gonode/gonode/runtime/bind"
@@ -28,6 +29,7 @@ type incoming struct {
 
 func (m *Module) initIncoming(this *js.Object, socket js.Value) *incoming {
 	in := &incoming{Stream: m.streams.InitReadable(this, nil)}
+	js.Attach(this, in)
 	in.init(m, socket)
 	return in
 }
@@ -40,7 +42,6 @@ func (in *incoming) init(m *Module, socket js.Value) {
 		in.R.HighWaterMark = int(mark.ToInteger())
 	}
 	in.R.ReadingMore = true // nothing is read ahead until a script shows interest
-	js.Attach(in.Object, in)
 }
 
 // The shapes of messages that are made in Go. Each begins as an emitter.
@@ -51,20 +52,28 @@ var (
 	responseShape         = js.NewShape("_events", "_eventsCount", "_maxListeners", "req", "statusCode", "statusMessage")
 )
 
+// received is an IncomingMessage in one allocation.
+type received struct {
+	object js.Cell[[7]js.Value]
+	events js.Cell[[0]js.Value]
+	frame  stream.Frame
+	peg    js.Peg
+	incoming
+	fields [4]http1.Field
+}
+
 // newIncoming returns a message of the given class, or an IncomingMessage of the shape if that is nil.
 func (m *Module) newIncoming(class js.Value, shape js.Shape, socket *js.Object) *incoming {
 	if class == nil {
-		both := new(struct {
-			incoming
-			stream stream.Stream
+		all, r := new(received), m.rt.JS()
+		in := &all.incoming
+		in.Stream = m.streams.BuildReadable(&all.frame, func(state *js.Object) *js.Object {
+			return all.object.Build(r, m.Incoming.Prototype, shape, all.events.Build(r, nil, js.Shape{}), js.Int(0), js.Undefined, state, js.Null, js.Null, js.Undefined)
 		})
-		m.streams.BuildReadable(&both.stream, func(events, state *js.Object) *js.Object {
-			values := [...]js.Value{events, js.Int(0), js.Undefined, state, js.Null, js.Null, js.Undefined}
-			return m.rt.Build(m.Incoming.Prototype, shape, values[:]...)
-		})
-		both.Stream = &both.stream
-		both.init(m, socket)
-		return &both.incoming
+		all.peg.Attach(in.Object, in)
+		in.head.fields = all.fields[:0]
+		in.init(m, socket)
+		return in
 	}
 	created := m.rt.Construct(class, socket)
 	if in := js.State[*incoming](created); in != nil {

@@ -44,23 +44,36 @@ type outgoing struct {
 
 func (m *Module) initOutgoing(this, options *js.Object) *outgoing {
 	m.events.Init(this)
-	return m.newOutgoing(this, options)
+	o := new(outgoing)
+	o.init(m, js.Attach(this, o))
+	o.rejectBody = net.Flag(options, "rejectNonStandardBodyWrites")
+	if mark := js.Get(options, "highWaterMark"); js.IsNumber(mark) {
+		o.highWaterMark = int(mark.ToInteger())
+	}
+	return o
 }
 
-// newOutgoing is initOutgoing for an object that is already an emitter.
-func (m *Module) newOutgoing(this, options *js.Object) *outgoing {
-	o := &outgoing{
-		object: this, m: m, contentLength: -1, highWaterMark: m.streams.DefaultHighWaterMark(false),
-		hasBody: true, chunkedByDefault: true, keepAlive: true, announceKeepAlive: true,
-	}
-	if options != nil {
-		o.rejectBody = net.Flag(options, "rejectNonStandardBodyWrites")
-		if mark := js.Get(options, "highWaterMark"); js.IsNumber(mark) {
-			o.highWaterMark = int(mark.ToInteger())
-		}
-	}
-	js.Attach(this, o)
+// sending is an OutgoingMessage in one allocation.
+type sending struct {
+	object js.Cell[[6]js.Value]
+	events js.Cell[[0]js.Value]
+	peg    js.Peg
+	outgoing
+}
+
+// buildOutgoing is initOutgoing for a new object. The values are those after an emitter's in the shape.
+func (m *Module) buildOutgoing(class *bind.Class, shape js.Shape, values ...js.Value) *outgoing {
+	all, r := new(sending), m.rt.JS()
+	emitter := append(make([]js.Value, 0, 6), all.events.Build(r, nil, js.Shape{}), js.Int(0), js.Undefined)
+	o := &all.outgoing
+	o.init(m, all.peg.Attach(all.object.Build(r, class.Prototype, shape, append(emitter, values...)...), o))
+	m.events.InitBuilt(o.object)
 	return o
+}
+
+func (o *outgoing) init(m *Module, this *js.Object) {
+	o.object, o.m, o.contentLength, o.highWaterMark = this, m, -1, m.streams.DefaultHighWaterMark(false)
+	o.hasBody, o.chunkedByDefault, o.keepAlive, o.announceKeepAlive = true, true, true, true
 }
 
 func (o *outgoing) emit(event string, args ...js.Value) bool {

@@ -25,9 +25,9 @@ type request struct {
 
 // NewRequest is new ClientRequest(...c). defaultAgent stands in for http.globalAgent.
 func (m *Module) NewRequest(c js.Call, defaultAgent js.Value) *js.Object {
-	this := m.rt.Build(m.Request.Prototype, emitterShape, m.events.NewTable(), js.Int(0), js.Undefined)
-	m.initRequest(this, c, defaultAgent)
-	return this
+	o := m.buildOutgoing(m.Request, emitterShape)
+	m.initRequest(o, c, defaultAgent)
+	return o.object
 }
 
 func (r *request) startLine() []byte {
@@ -182,7 +182,7 @@ func (m *Module) defineRequest() {
 	rt := m.rt
 	m.Request = rt.NewClass(bind.ClassSpec{
 		Name: "ClientRequest", Length: 3, Style: bind.FunctionStyle, Mixin: true, Extends: m.Outgoing.Constructor,
-		Init: func(this *js.Object, c js.Call) { m.initRequest(this, c, nil) },
+		Init: func(this *js.Object, c js.Call) { m.initRequest(m.initOutgoing(this, nil), c, nil) },
 	})
 	m.shared.requestTimeout = m.events.Listener(func(c js.Call) {
 		m.events.Off(js.AsObject(c.This), "timeout", m.shared.requestTimeout)

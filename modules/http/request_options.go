@@ -70,9 +70,8 @@ func (m *Module) chooseAgent(options *js.Object, fallback js.Value) js.Value {
 	}
 }
 
-func (m *Module) initRequest(this *js.Object, c js.Call, fallback js.Value) {
-	rt := m.rt
-	r := &request{outgoing: m.initOutgoing(this, nil)}
+func (m *Module) initRequest(o *outgoing, c js.Call, fallback js.Value) {
+	rt, this, r := m.rt, o.object, &request{outgoing: o}
 	r.outgoing.request, r.span = r, m.spans.Begin("http", "HttpClient")
 	js.Attach(this, r)
 	options, callback := m.requestArguments(c)

@@ -1,7 +1,6 @@
 package http
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/gonode/gonode/modules/http/http1"
@@ -21,7 +20,7 @@ func (s *section) take(p *http1.Parser, limit int) {
 	if limit > 0 && len(fields) > limit {
 		fields = fields[:limit]
 	}
-	s.text, s.fields = string(p.Text), slices.Clone(fields)
+	s.text, s.fields = string(p.Text), append(s.fields[:0], fields...)
 }
 
 // find returns the first value of a field, whose name is given in lower case.

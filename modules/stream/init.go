@@ -23,28 +23,28 @@ func (m *Module) InitDuplex(this, options *js.Object) *Stream {
 	return m.init(this, options, true, true)
 }
 
-// BuildReadable makes s, which may be part of a subclass's state, a Readable with no options. build is
-// given the values of _events and _readableState, and returns an object that has them, with an
-// _eventsCount and a _maxListeners.
-func (m *Module) BuildReadable(s *Stream, build func(events, state *js.Object) *js.Object) {
-	m.start(s, nil)
-	s.EmitClose = true
-	s.Object = js.Attach(build(m.events.NewTable(), s.addReadable(nil, false)), s)
+// A Frame is the memory of a Readable that has no options, to be part of a subclass's allocation.
+type Frame struct {
+	stream   Stream
+	readable Readable
+	state    js.Cell[[0]js.Value]
+	pegs     [2]js.Peg
+}
+
+// BuildReadable is InitReadable in a frame. build is given the value of _readableState, and returns an
+// object that has it, with an emitter's properties.
+func (m *Module) BuildReadable(f *Frame, build func(state *js.Object) *js.Object) *Stream {
+	s := &f.stream
+	s.R, s.EmitClose = &f.readable, true
+	state := f.pegs[0].Attach(f.state.Build(m.rt.JS(), m.readableState().Prototype, js.Shape{}), s.R)
+	m.start(s, f.pegs[1].Attach(build(state), s))
+	s.R.init(s, nil, false, readableKeys)
 	m.events.InitBuilt(s.Object)
+	return s
 }
 
 func (m *Module) start(s *Stream, this *js.Object) {
 	s.Object, s.m, s.rt, s.constructed = this, m, m.rt, true
-}
-
-func (s *Stream) addReadable(options *js.Object, duplex bool) (state *js.Object) {
-	state, s.R = js.CreateWith[Readable](s.rt.JS(), s.m.readableState().Prototype)
-	s.R.init(s, options, duplex, readableKeys)
-	if encoding := js.Get(options, "encoding"); encoding.ToBoolean() {
-		s.R.SetEncoding(encoding)
-		s.R.encoding = encoding
-	}
-	return state
 }
 
 func (m *Module) init(this, options *js.Object, readable, writable bool) *Stream {
@@ -59,7 +59,14 @@ func (m *Module) init(this, options *js.Object, readable, writable bool) *Stream
 	s.EmitClose = js.Get(options, "emitClose") != js.False
 	duplex := readable && writable
 	if readable {
-		js.Set(this, "_readableState", s.addReadable(options, duplex))
+		var state *js.Object
+		state, s.R = js.CreateWith[Readable](m.rt.JS(), m.readableState().Prototype)
+		s.R.init(s, options, duplex, readableKeys)
+		js.Set(this, "_readableState", state)
+		if encoding := js.Get(options, "encoding"); encoding.ToBoolean() {
+			s.R.SetEncoding(encoding)
+			s.R.encoding = encoding
+		}
 	}
 	if writable {
 		var state *js.Object
