@@ -27,7 +27,7 @@ type Module struct {
 	events  *events.Module
 	streams *stream.Module
 	// plain holds the methods that the shortcuts for Go code stand in for, as they were defined.
-	plain       struct{ write, innerWrite, writeGeneric, setTimeout, emit js.Value }
+	plain       struct{ read, write, innerWrite, writeGeneric, setTimeout, emit js.Value }
 	lastTimeout js.Value
 	// normalized marks an array of arguments that is already [options, callback].
 	normalized               *js.Symbol

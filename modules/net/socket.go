@@ -363,6 +363,7 @@ func (m *Module) defineSocket() {
 	of := func(s *stream.Stream) *Socket { return methods.Find(s.Object) }
 	m.streams.Implement(m.Socket.Props, stream.Hooks{
 		Read:    func(s *stream.Stream, _ int) { of(s).startReading() },
+		Running: func(s *stream.Stream) bool { return of(s).reading && js.Get(s.Object, "read") == m.plain.read },
 		Write:   func(s *stream.Stream, chunk stream.Chunk, done stream.Done) { of(s).writeChunk(chunk, done) },
 		Writev:  func(s *stream.Stream, chunks []stream.Chunk, done stream.Done) { of(s).writeChunks(chunks, done) },
 		Final:   func(s *stream.Stream, done stream.Done) { of(s).shutdown(done) },
@@ -372,5 +373,6 @@ func (m *Module) defineSocket() {
 	m.defineSocketFields(bind.FieldsOf[Socket](m.Socket.Props))
 	m.plain.write, m.plain.innerWrite = js.Get(m.Socket.Prototype, "write"), js.Get(m.Socket.Prototype, "_write")
 	m.plain.writeGeneric = methods.Void("_writeGeneric", 4, (*Socket).writeGeneric)
+	m.plain.read = js.Get(m.Socket.Prototype, "read")
 	m.plain.emit = events.Of(rt).EmitMethod()
 }

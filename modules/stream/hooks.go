@@ -18,9 +18,11 @@ type Chunk struct {
 type Hooks struct {
 	Construct func(s *Stream, done Done)
 	Read      func(s *Stream, size int)
-	Write     func(s *Stream, chunk Chunk, done Done)
-	Writev    func(s *Stream, chunks []Chunk, done Done)
-	Final     func(s *Stream, done Done)
+	// Running reports whether read(0) would only ask again for what Read is already fetching.
+	Running func(s *Stream) bool
+	Write   func(s *Stream, chunk Chunk, done Done)
+	Writev  func(s *Stream, chunks []Chunk, done Done)
+	Final   func(s *Stream, done Done)
 	// Destroy passes on to done the error to emit, which is normally err.
 	Destroy func(s *Stream, err js.Value, done Done)
 	// Transform and Flush push what they produce.

@@ -115,14 +115,14 @@ var (
 	writableKeys = sideKeys{"writableObjectMode", "writableHighWaterMark"}
 )
 
-func (side *side) init(s *Stream, options *js.Object, duplex bool, keys sideKeys) {
-	m := s.m
-	side.Stream, side.sync, side.AutoDestroy, side.defaultEncoding, side.HighWaterMark = s, true, true, m.utf8Encoding, m.byteMark
+func (s *side) init(stream *Stream, options *js.Object, duplex bool, keys sideKeys) {
+	m := stream.m
+	s.Stream, s.sync, s.AutoDestroy, s.defaultEncoding, s.HighWaterMark = stream, true, true, m.utf8Encoding, m.byteMark
 	if options == nil {
 		return
 	}
-	side.ObjectMode = has(options, "objectMode") || duplex && has(options, keys.objectMode)
-	side.AutoDestroy = js.Get(options, "autoDestroy") != js.False
+	s.ObjectMode = has(options, "objectMode") || duplex && has(options, keys.objectMode)
+	s.AutoDestroy = js.Get(options, "autoDestroy") != js.False
 	key := "highWaterMark"
 	mark := js.Get(options, key)
 	if duplex && js.IsNullish(mark) {
@@ -133,14 +133,14 @@ func (side *side) init(s *Stream, options *js.Object, duplex bool, keys sideKeys
 	}
 	switch {
 	case js.IsNullish(mark):
-		side.HighWaterMark = m.DefaultHighWaterMark(side.ObjectMode)
+		s.HighWaterMark = m.DefaultHighWaterMark(s.ObjectMode)
 	case !bind.IsInteger(mark) || mark.ToFloat() < 0:
 		panic(m.rt.InvalidArgValue("options."+key, mark, "is invalid"))
 	default:
-		side.HighWaterMark = int(mark.ToInteger())
+		s.HighWaterMark = int(mark.ToInteger())
 	}
 	if encoding := js.Get(options, "defaultEncoding"); !js.IsNullish(encoding) {
-		side.defaultEncoding = m.checkEncoding(encoding)
+		s.defaultEncoding = m.checkEncoding(encoding)
 	}
 }
 

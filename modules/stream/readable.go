@@ -6,7 +6,6 @@ package stream
 import (
 	"math/bits"
 
-	"github.com/gonode/gonode/modules/events"
 	"github.com/gonode/gonode/runtime/bind"
 	js "github.com/gonode/gonode/runtime/engine"
 )
@@ -226,10 +225,17 @@ func (r *Readable) invokeRead(size int) js.Value {
 }
 
 func (r *Readable) scheduleFill() {
-	if r.constructed && !r.Reading && !r.ReadingMore {
-		r.ReadingMore = true
-		r.rt.NextTick(r.fill)
+	if !r.constructed || r.Reading || r.ReadingMore {
+		return
 	}
+	if r.Length == 0 && !r.Ended && !r.sync && !r.broken() {
+		if hooks := js.State[*Hooks](js.Get(r.Object, "_read")); hooks != nil && hooks.Running != nil && hooks.Running(r.Stream) {
+			r.Reading, r.NeedReadable = true, true // which is all that the tick would do
+			return
+		}
+	}
+	r.ReadingMore = true
+	r.rt.NextTick(r.fill)
 }
 
 // fill reads ahead up to the high-water mark, for as long as _read answers at once.
@@ -346,90 +352,6 @@ func (r *Readable) emitEnd() {
 			r.Invoke("end")
 		}
 	})
-}
-
-// Resume is readable.resume().
-func (r *Readable) Resume() {
-	if r.Destroyed {
-		return
-	}
-	if r.asked = Flowing; r.Flow == Flowing {
-		return
-	}
-	if r.Flow = Flowing; r.hearsReadable {
-		r.Flow = Paused
-	}
-	if !r.resumeScheduled {
-		r.resumeScheduled = true
-		r.rt.NextTick(r.startFlowing)
-	}
-}
-
-func (r *Readable) startFlowing() {
-	if !r.Reading {
-		r.prime()
-	}
-	r.resumeScheduled = false
-	r.Emit("resume")
-	if r.drain(); r.Flow == Flowing && !r.Reading {
-		r.prime()
-	}
-}
-
-// Pause is readable.pause().
-func (r *Readable) Pause() {
-	if r.Destroyed {
-		return
-	}
-	if r.Flow != Paused {
-		r.Flow = Paused
-		r.Emit("pause")
-	}
-	r.asked = Paused
-}
-
-// IsPaused is readable.isPaused().
-func (r *Readable) IsPaused() bool { return r.asked == Paused || r.Flow == Paused }
-
-// listenerAdded starts the stream for a consumer of either kind.
-func (r *Readable) listenerAdded(event js.Value) {
-	switch {
-	case is(event, "data"):
-		r.hearsData = true
-		r.hearsReadable = r.hearsReadable || events.ListenerCount(r.Object, "readable") > 0
-		if r.Flow != Paused {
-			r.Invoke("resume")
-		}
-	case is(event, "readable") && !r.EndEmitted && !r.hearsReadable:
-		r.hearsReadable, r.NeedReadable, r.Flow, r.readableEmitted = true, true, Paused, false
-		if r.Length > 0 {
-			r.scheduleReadable()
-		} else if !r.Reading {
-			r.rt.NextTick(r.prime)
-		}
-	}
-}
-
-func (r *Readable) listenerRemoved(event js.Value) {
-	if event == js.Undefined || is(event, "readable") {
-		r.rt.NextTick(r.chooseMode)
-	}
-	if event == js.Undefined || is(event, "data") {
-		r.hearsData = events.ListenerCount(r.Object, "data") > 0
-	}
-}
-
-// chooseMode goes back to flowing once the listeners of "readable" have gone.
-func (r *Readable) chooseMode() {
-	r.hearsReadable = events.ListenerCount(r.Object, "readable") > 0
-	switch {
-	case r.resumeScheduled && r.asked == Flowing:
-		r.Flow = Flowing
-	case r.hearsData:
-		r.Invoke("resume")
-	case !r.hearsReadable:
-		r.Flow = Idle
-	}
 }
 
 func (r *Readable) decode(chunk js.Value) js.String {

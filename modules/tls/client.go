@@ -106,7 +106,8 @@ func (s *socket) judgeServer() {
 			}
 		}
 		// A check that throws must not leave the connection open.
-		if ex := s.m.rt.Try(func() { err = s.m.rt.Invoke(s.options, "checkServerIdentity", host, s.ask("getPeerCertificate", js.True)) }); ex != nil {
+		cert := s.ask("getPeerCertificate", js.True)
+		if ex := s.m.rt.Try(func() { err = s.m.rt.Invoke(s.options, "checkServerIdentity", host, cert) }); ex != nil {
 			s.Invoke("destroy")
 			panic(ex)
 		}
