@@ -80,6 +80,7 @@ func (a *leanArguments) fill() {
 func (t *table) makeLeanArguments() {
 	t.original = &t.itab // it is of none of goja's types
 	t.makeLeanFunction()
+	export.set(t, fillAndExport)
 	getStr.set(t, argumentsGet)
 	getIdx.set(t, argumentsGetIndex)
 	setForeignIdx.set(t, argumentsSetForeignIndex)

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dop251/goja"
+
 	"github.com/gonode/gonode/runtime/engine/numeric"
 )
 
@@ -52,7 +54,23 @@ func (r *Realm) mendGlobal(key string, mend func(*Object)) {
 
 // override changes what one of goja's methods does. The function itself stays, with its name and length.
 func override(o *Object, key string, call func(c Call, original Func) Value) {
-	overrideFunction(AsObject(Get(o, key)), call)
+	whenMade(o, key, func(function *Object) { overrideFunction(function, call) })
+}
+
+// whenMade has one of goja's methods mended. Most are made at first touch, and most never are.
+func whenMade(o *Object, key string, mend func(function *Object)) {
+	t := templatedOf(o)
+	if t == nil || t.values[name(key)] != nil {
+		mend(AsObject(Get(o, key)))
+		return
+	}
+	creators := realmOf(o).ownTemplate(t).props
+	create := creators[name(key)]
+	creators[name(key)] = func(vm *goja.Runtime) Value {
+		stored := create(vm)
+		mend(AsObject(dataOf(stored)))
+		return stored
+	}
 }
 
 func overrideFunction(function *Object, call func(c Call, original Func) Value) {
@@ -62,7 +80,9 @@ func overrideFunction(function *Object, call func(c Call, original Func) Value) 
 }
 
 // replace is override for a method that has no use for goja's.
-func replace(o *Object, key string, call Func) { SetCall(AsObject(Get(o, key)), call) }
+func replace(o *Object, key string, call Func) {
+	whenMade(o, key, func(function *Object) { SetCall(function, call) })
+}
 
 // localise passes methods on to the host, if it knows locales.
 func (r *Realm) localise(class string, methods ...string) {

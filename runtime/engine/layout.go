@@ -259,6 +259,9 @@ type (
 	descriptor = goja.PropertyDescriptor
 )
 
+// An objectExportCtx is only passed on.
+type objectExportCtx struct{}
+
 // A nextKey lists an object's keys, and returns a nil successor when there is none left.
 type nextKey func() (propIterItem, nextKey)
 
@@ -299,6 +302,7 @@ var (
 	getIdx            = methodOf[func(self, int64, Value) Value](objectImpl, "getIdx")
 	setForeignIdx     = methodOf[func(self, int64, Value, Value, bool) (bool, bool)](objectImpl, "setForeignIdx")
 	iterateSymbols    = methodOf[func(self) nextKey](objectImpl, "iterateSymbols")
+	export            = methodOf[func(self, *objectExportCtx) any](objectImpl, "export")
 	setProto          = methodOf[func(self, *Object, bool) bool](objectImpl, "setProto")
 
 	valueToString = methodOf[func(self) String](reflect.TypeFor[Value](), "toString")

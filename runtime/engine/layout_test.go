@@ -101,7 +101,7 @@ func checkMethod[F any](t *testing.T, owner reflect.Type, m method[F], want stri
 	t.Helper()
 	theirs := owner.Method(int(m))
 	ours := strings.NewReplacer("unsafe.Pointer, ", "", "unsafe.Pointer", "").Replace(reflect.TypeFor[F]().String())
-	if theirs.Name != want || strings.NewReplacer("goja.valueInt", "int64", "goja.iterNextFunc", "engine.nextKey", "goja.vm", "engine.machine").Replace(theirs.Type.String()) != ours {
+	if theirs.Name != want || strings.NewReplacer("goja.valueInt", "int64", "goja.iterNextFunc", "engine.nextKey", "goja.vm", "engine.machine", "goja.objectExportCtx", "engine.objectExportCtx").Replace(theirs.Type.String()) != ours {
 		t.Errorf("%s %s is now %s %v", want, ours, theirs.Name, theirs.Type)
 	}
 }
@@ -133,6 +133,7 @@ func TestMethodsMatchGoja(t *testing.T) {
 	checkMethod(t, objectImpl, iterateStringKeys, "iterateStringKeys")
 	checkMethod(t, objectImpl, setProto, "setProto")
 	checkMethod(t, objectImpl, vmCall, "vmCall")
+	checkMethod(t, objectImpl, export, "export")
 	checkMethod(t, objectImpl, getIdx, "getIdx")
 	checkMethod(t, objectImpl, setForeignIdx, "setForeignIdx")
 	checkMethod(t, objectImpl, iterateSymbols, "iterateSymbols")
@@ -164,6 +165,9 @@ func TestObjectsMadeInGoActLikeGojasOwn(t *testing.T) {
 	const want = `[{"b":"é","c":2},{"a":true,"b":0.5},[300,null,4],[2,3],{"late":1},1,[],"[object Object]",8,"twice"]`
 	if err != nil || got.String() != want {
 		t.Errorf("got %v, %v\nwant %s", got, err, want)
+	}
+	if exported := r.Record(shape, Int(1), True).Export(); !reflect.DeepEqual(exported, map[string]any{"a": int64(1), "b": true}) {
+		t.Errorf("exported %v", exported)
 	}
 	if State[*int](Get(r.Global, "held")) != &made || State[*string](Get(r.Global, "held")) != nil || State[*int](lazy) != nil {
 		t.Error("state is not found by its type")

@@ -54,6 +54,12 @@ func (r *Realm) Lazy(o *Object, key string, a Attributes, create func() Value) {
 	}
 }
 
+// isPending reports whether the object has a property that has yet to be made.
+func (t *templatedObject) isPending(key name) bool {
+	_, made := t.values[key]
+	return !made && t.tmpl.props[key] != nil
+}
+
 // ownTemplate gives an object a template that can be changed. goja's own are shared by all runtimes.
 func (r *Realm) ownTemplate(t *templatedObject) *objectTemplate {
 	if !r.templates[t.tmpl] {

@@ -144,6 +144,11 @@ func leanKeys(p self, all bool, keys []Value) []Value {
 	return stringKeys.on(i)(i.data, all, keys)
 }
 
+func fillAndExport(p self, context *objectExportCtx) any {
+	i := fillIf(true, p)
+	return export.on(i)(i.data, context)
+}
+
 func leanIterateKeys(p self) nextKey {
 	i := fillIf(true, p)
 	return iterateStringKeys.on(i)(i.data)

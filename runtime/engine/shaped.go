@@ -182,6 +182,7 @@ func (t *table) makeShaped() {
 	stringKeys.set(t, shapedKeys)
 	iterateStringKeys.set(t, shapedIterateKeys)
 	setProto.set(t, watchedSetProto)
+	export.set(t, fillAndExport)
 }
 
 func shapedGet(p self, key name, receiver Value) Value {

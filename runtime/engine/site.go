@@ -87,6 +87,9 @@ func (s *search) redo(from *Object) {
 				found = &shaped.slots[i]
 				break
 			}
+		} else if t := templatedOf(o); t != nil && t.isPending(s.key) { // making it may use the stack
+			epoch, boxed = 0, nil
+			break
 		} else if stored := s.boxedIn(o); stored != nil {
 			boxed = stored
 			break

@@ -50,6 +50,9 @@ const show = (label, ...values) => console.log(label, JSON.stringify(values));
   const seen = [(globalThis.counter = 2, read()), (delete globalThis.counter, read())];
   require('vm').runInThisContext('let counter = 3');
   show('globals', seen, read());
+  function types() { 'use strict'; return [this, ...arguments].map((item) => typeof item); }
+  const rare = ['URL', 'AbortController', 'performance', 'TextDecoder'].map((name) => hot(new Function('f', `return f && f(1, 'a', ${name})`)));
+  show('first touched in a rare branch', rare.map((f) => f(types)));
 }
 {
   const key = Symbol(), parent = { [key]: 1 }, o = Object.create(parent), bump = hot((x) => x[key]++, { [key]: 0 });
@@ -110,6 +113,7 @@ const show = (label, ...values) => console.log(label, JSON.stringify(values));
 // built-ins [1,2,3,4]
 // gone [null,null,null]
 // globals [[2,"none"],3]
+// first touched in a rare branch [[["undefined","number","string","function"],["undefined","number","string","function"],["undefined","number","string","object"],["undefined","number","string","function"]]]
 // symbols [[1,2,1,true,7,6],5,0]
 // built-in calls ["replaced",2,true,"own"]
 // arguments [["changed","written",3,["0","1","2"]],[null,null,0,["1"]],[[1,2],2,5]]
