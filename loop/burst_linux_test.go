@@ -1,7 +1,9 @@
 package loop
 
 import (
+	"runtime"
 	"testing"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -15,13 +17,26 @@ func TestBurstLeavesBeforeThePollEnds(t *testing.T) {
 		succeed(t, err)
 		return n
 	}
+	// With a cork in, the kernel's own limit would send the answer too, but leave the cork.
+	awaitWatchdog := func(s *Stream) {
+		succeed(t, s.SetOption(unix.IPPROTO_TCP, unix.TCP_CORK, 1))
+		for corked, limit := 1, time.Now().Add(time.Minute); corked != 0 || unsent(s) != 0; corked, _ = s.Option(unix.IPPROTO_TCP, unix.TCP_CORK) {
+			if runtime.Gosched(); time.Now().After(limit) {
+				t.Fatal("a slow callback keeps its answer from leaving")
+			}
+		}
+		l.io.burst.began = l.Elapsed() // so that the other answers are held too
+	}
 	var peers []*Stream
 	answer := func(peer *Stream, first *bool) Reader {
 		return ReaderFunc(func([]byte, error) {
 			peer.ReadStop()
 			_, err := peer.TryWrite([][]byte{[]byte("ans"), []byte("wer")})
-			if succeed(t, err); *first && unsent(peer) != len("answer") {
-				t.Error("the first answer did not wait for the others")
+			if succeed(t, err); *first {
+				if len(l.io.burst.held) != 1 {
+					t.Error("the first answer did not wait for the others")
+				}
+				awaitWatchdog(peer)
 			}
 			*first = false
 			l.Defer(func() {

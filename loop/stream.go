@@ -21,8 +21,8 @@ type Stream struct {
 	received  []int // descriptors that came with the data
 
 	isSocket, blocking, takesDescriptors, shut bool
-	// nearby says that the peer is on this machine, and held that the kernel is holding a send back.
-	nearby, bursts, held bool
+	// nearby says that the peer is on this machine.
+	nearby, bursts bool
 }
 
 // A Reader is given what a stream reads.
@@ -214,7 +214,7 @@ func (s *Stream) Close(closed func()) {
 
 func (s *Stream) free() {
 	s.reader = nil
-	s.release() // or a reset would throw it away
+	s.loop.io.burst.leave(s.fd)
 	if s.boundPath != "" {
 		_ = unix.Unlink(s.boundPath)
 	}
