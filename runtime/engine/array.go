@@ -19,11 +19,15 @@ func (r *Realm) mendArrays() {
 		return push(c)
 	})
 	override(proto, "pop", func(c Call, pop Func) Value {
-		if a := denseArray(c.This); a != nil && a.length > 0 {
-			last := a.values[a.length-1]
-			a.values[a.length-1] = nil
-			a.setValues(a.values[:a.length-1])
-			return Or(last, Undefined)
+		// goja's would not lower its count of the elements.
+		if o := AsObject(c.This); o != nil && arrayOf(o) != nil {
+			a := arrayOf(o)
+			if last := storedAt(o, int(a.length)-1); last != nil && a.lengthProp.writable {
+				a.length, a.objCount = a.length-1, a.objCount-1
+				a.values[a.length] = nil
+				a.values = a.values[:a.length]
+				return last
+			}
 		}
 		return pop(c)
 	})
@@ -57,17 +61,47 @@ func (r *Realm) mendArrays() {
 		})
 	}
 	r.mendArrayMakers(proto)
+	override(r.Intrinsic("Object"), "defineProperty", defineCounted)
 	DefineMethod(r, r.Intrinsic("Array"), "fromAsync", 1, r.fromAsync)
 }
 
 // denseArray returns nil unless v is an array of plain elements that can grow and shrink.
 func denseArray(v Value) *arrayObject {
 	if o := AsObject(v); o != nil {
-		if a := arrayOf(o); a != nil && a.propValueCount == 0 && int(a.length) == len(a.values) && a.objCount >= len(a.values) && a.extensible && a.lengthProp.writable {
+		a := arrayOf(o)
+		if a != nil && a.objCount > len(a.values) {
+			a.recount()
+		}
+		if a != nil && a.propValueCount == 0 && int(a.length) == len(a.values) && a.objCount == len(a.values) && a.extensible && a.lengthProp.writable {
 			return a
 		}
 	}
 	return nil
+}
+
+func (a *arrayObject) recount() {
+	a.objCount = 0
+	for _, v := range a.values {
+		if v != nil {
+			a.objCount++
+		}
+	}
+}
+
+// defineCounted is Object.defineProperty or Reflect's. goja counts an element again when it is redefined.
+func defineCounted(c Call, define Func) Value {
+	if o := AsObject(c.Argument(0)); o != nil && arrayOf(o) != nil && (IsNumber(c.Argument(1)) || IsString(c.Argument(1))) {
+		if index := ToNumber(c.Argument(1)); index >= 0 && storedAt(o, int(index)) != nil {
+			defer arrayOf(o).keepCount()()
+		}
+	}
+	return define(c)
+}
+
+// keepCount surrounds the redefining of an element. A count that is too low is only slow.
+func (a *arrayObject) keepCount() (restore func()) {
+	before := a.objCount
+	return func() { a.objCount = min(a.objCount, before) }
 }
 
 // A lengthAssignment lowers an array's count of elements by those that it cuts off. goja does not, and

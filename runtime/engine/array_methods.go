@@ -90,7 +90,11 @@ func (r *Realm) overrideWithCallback(proto *Object, method string, collect func(
 	override(proto, method, func(c Call, original Func) Value {
 		a, callback, this := r.stockArray(c.This), c.Argument(0), c.Argument(1)
 		if a == nil || !IsFunction(callback) {
-			return original(c)
+			result := original(c)
+			if made := arrayOf(AsObject(result)); made != nil {
+				made.recount() // goja counts the holes too
+			}
+			return result
 		}
 		length := len(a.values)
 		room := length

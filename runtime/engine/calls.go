@@ -19,7 +19,7 @@ func (r *Realm) mendFunctions(proto *Object) {
 	})
 	override(proto, "apply", func(c Call, apply Func) Value {
 		var list []Value
-		if a := denseArray(c.Argument(1)); a != nil && a.length <= maxArguments {
+		if a := copyable(c.Argument(1)); a != nil && a.length <= maxArguments {
 			list = a.values
 		} else if given := argumentsOf(c.Argument(1)); given != nil {
 			list = given.list()

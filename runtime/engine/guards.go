@@ -160,6 +160,7 @@ func (r *Realm) guardCalls() {
 		guard(reflect, "construct", 1)
 		defer r.guardMethods(reflect)
 		override(reflect, "construct", func(c Call, construct Func) Value { return r.linked(AsObject(construct(c))) })
+		override(reflect, "defineProperty", defineCounted)
 		override(reflect, "setPrototypeOf", r.setPrototypeOf)
 	})
 }

@@ -126,6 +126,9 @@ func leanDefine(p self, key name, d descriptor, throw bool) bool {
 
 func leanDefineIndex(p self, index int64, d descriptor, throw bool) bool {
 	i := fillIf(mayGoSparse(index), p)
+	if a := (*arrayObject)(p); storedAt(a.val, int(index)) != nil { // as an assignment through a proxy does
+		defer a.keepCount()()
+	}
 	return defineIdx.on(i)(i.data, index, d, throw)
 }
 
