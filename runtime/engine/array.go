@@ -36,6 +36,11 @@ func (r *Realm) mendArrays() {
 			if a := denseArray(c.This); a != nil && a.length > 8 {
 				filled(a.val) // goja has quicker ways with an array that it knows for its own
 			}
+			// Those ways do not notice an array shrink while copyWithin converts an argument.
+			if a := denseArray(c.This); a != nil && method == "copyWithin" && slices.ContainsFunc(c.Arguments, func(v Value) bool { return AsObject(v) != nil }) {
+				a.propValueCount++
+				defer func() { a.propValueCount-- }()
+			}
 			return original(c)
 		})
 	}

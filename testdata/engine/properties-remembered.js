@@ -94,6 +94,8 @@ const show = (label, ...values) => console.log(label, JSON.stringify(values));
     shortened[3] = 4;
     show('holes', [[...shortened], shortened.slice(), [].concat(shortened), Array.of(...shortened), shortened.map(String)].map(Object.keys));
   }
+  const shrinking = Array(100).fill(1);
+  show('shrunk', shrinking.copyWithin(0, { valueOf: () => (shrinking.length = 2) - 1 }));
   show('functions', names(() => {}), names({ async m() {} }.m), (function f(a) {}).length, String(Math.max), String(setImmediate.bind()));
   const f = () => {};
   f.name = 'ignored'; f.extra = 1;
@@ -123,6 +125,7 @@ const show = (label, ...values) => console.log(label, JSON.stringify(values));
 // arrays [["0","length"],true,false,true,["0","1000000","length"],["length","x","-1"]]
 // holes [[["0","1","2","3"],["3"],["3"],["0","1","2","3"],["3"]]]
 // holes [[["0","1","2","3"],["3"],["3"],["0","1","2","3"],["3"]]]
+// shrunk [[1,null]]
 // functions [["length","name"],["length","name"],1,"function max() { [native code] }","function () { [native code] }"]
 // function ["f",["extra"],true,"",2,"AsyncFunction"]
 // classes [{"field":1,"target":"Leaf","own":2},{"other":true,"own":2},true]
