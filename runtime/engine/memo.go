@@ -15,10 +15,15 @@ type memo struct {
 	boxed Value
 }
 
-const memoBits = 10
+const (
+	memoBits = 10
+	// firstMemos serve until there have been so many misses that a script is clearly no short one.
+	firstMemos, firstMisses = 8, 2000
+)
 
 type memos struct {
-	all     [1 << memoBits]memo
+	all     []memo // whose length is a power of two
+	misses  int
 	scratch search
 }
 
@@ -27,15 +32,18 @@ type memos struct {
 func (o *shapedObject) recall(key string) (place *Value, own bool) {
 	r, text := realmOf(o.val), unsafe.StringData(key)
 	if r.memos == nil {
-		r.memos = new(memos)
+		r.memos = &memos{all: make([]memo, firstMemos)}
 	}
 	hash := uint64(uintptr(unsafe.Pointer(text))+uintptr(unsafe.Pointer(o.shape))<<7+uintptr(unsafe.Pointer(o.prototype))<<13) * 0x9e3779b97f4a7c15
-	m := &r.memos.all[hash>>(64-memoBits)]
+	m := &r.memos.all[int(hash>>(64-memoBits))&(len(r.memos.all)-1)]
 	if m.key != text || int(m.size) != len(key) || m.shape != o.shape || m.index < 0 && (m.from != o.prototype || m.epoch != r.epoch) {
 		if !IsASCII(key) || !suitsShape(name(key)) {
 			return nil, false
 		}
 		m.learn(r, o, name(key))
+		if r.memos.misses++; r.memos.misses == firstMisses {
+			r.memos.all = make([]memo, 1<<memoBits)
+		}
 	}
 	if m.index >= 0 {
 		return &o.slots[m.index], true
