@@ -74,7 +74,11 @@ func (s *Stream) transformer() *transformer {
 }
 
 func (s *Stream) produce(data js.Value) {
-	if !js.IsNullish(data) {
+	switch {
+	case js.IsNullish(data):
+	case s.R == nil: // a script has lent the method to a Writable
+		s.Invoke("push", data)
+	default:
 		s.R.InvokePush(data)
 	}
 }
