@@ -4,7 +4,7 @@ package late
 
 // These do nothing unless the program's main function replaces them before it starts a runtime.
 var (
-	// Text comes before the use of vector code, and before goja's parser meets a name that is not ASCII.
+	// Text comes before the use of vector code or character sets, and before goja's parser meets a name that is not ASCII.
 	Text = func() {}
 	// Modules comes before the use of any module that is not in modules/core, fs or os.
 	Modules = func() {}

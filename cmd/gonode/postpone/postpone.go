@@ -36,7 +36,7 @@ func run(list []*task) {
 	}
 }
 
-// InitText initialises the vector code, and goja's tables of the letters past ASCII. Call it only once.
+// InitText initialises the vector code, the character sets and goja's tables of letters. Call it only once.
 func InitText() { run(text[:]) }
 
 // InitModules initialises the modules that were put off, with what they import. It must come after InitText.

@@ -24,8 +24,8 @@ const (
 var (
 	// atStart are used without a word to package late, and so is all that they import.
 	atStart = []string{self + "modules/core", self + "modules/fs", self + "modules/os", self + "runtime/options", "github.com/spf13/cobra"}
-	// text is used only by runtime/bulk and runtime/engine/syntax, which call late.Text, and by later modules.
-	text = regexp.MustCompile(`/segmentio/asm/|/x/sys/cpu$|/goja/parser$`)
+	// text is used only by later modules, and by the packages bulk, syntax and charset, which call late.Text.
+	text = regexp.MustCompile(`/segmentio/asm/|/x/sys/cpu$|/goja/parser$|/text/encoding/(htmlindex|charmap|japanese|korean|\w+chinese)$`)
 	// goja imports a profiler that gonode never starts, so that waits with the compilers.
 	compiler = regexp.MustCompile(`/(esbuild|wazero|pprof|regexp2)(/|$)|/modules/wasm$`)
 	// careful are those that import a compiler but are initialised before it. gonode never has goja

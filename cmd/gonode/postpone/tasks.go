@@ -799,6 +799,24 @@ var text9 task
 //go:linkname text10 github.com/segmentio/asm/utf8..inittask
 var text10 task
 
+//go:linkname text11 golang.org/x/text/encoding/charmap..inittask
+var text11 task
+
+//go:linkname text12 golang.org/x/text/encoding/japanese..inittask
+var text12 task
+
+//go:linkname text13 golang.org/x/text/encoding/korean..inittask
+var text13 task
+
+//go:linkname text14 golang.org/x/text/encoding/simplifiedchinese..inittask
+var text14 task
+
+//go:linkname text15 golang.org/x/text/encoding/traditionalchinese..inittask
+var text15 task
+
+//go:linkname text16 golang.org/x/text/encoding/htmlindex..inittask
+var text16 task
+
 var text = [...]*task{
 	&text0,
 	&text1,
@@ -811,4 +829,10 @@ var text = [...]*task{
 	&text8,
 	&text9,
 	&text10,
+	&text11,
+	&text12,
+	&text13,
+	&text14,
+	&text15,
+	&text16,
 }

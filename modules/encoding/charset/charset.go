@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/gonode/gonode/runtime/bulk"
+	"github.com/gonode/gonode/runtime/late"
 )
 
 // A Decoder decodes one stream after another.
@@ -38,6 +39,7 @@ type converter func(data []byte, more bool) (text []byte, used int, valid bool)
 
 // NewDecoder returns a decoder for an encoding's label, or nil if there is no such encoding.
 func NewDecoder(label string) *Decoder {
+	late.Text()
 	label = strings.Trim(label, "\t\n\f\r ")
 	encoding, err := htmlindex.Get(label)
 	if err != nil || strings.ContainsFunc(label, func(r rune) bool { return r <= ' ' || r > '~' }) {
