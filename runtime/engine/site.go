@@ -128,7 +128,7 @@ func (s *site) stored(holder Value) Value {
 		}
 		return s.through(shaped.prototype)
 	}
-	base, inborn := (*baseObject)(i.data), 0
+	inborn := 0
 	switch i.tab.gojas() {
 	case tabs.array:
 		if inborn = 1; s.exotic && s.key == "length" {
@@ -143,12 +143,13 @@ func (s *site) stored(holder Value) Value {
 		return nil
 	case tabs.object, tabs.promise, tabs.error, tabs.mapObject, tabs.setObject:
 	case tabs.typedArray, tabs.function, tabs.plainFunction, tabs.arrow, tabs.method, tabs.class:
-		if s.exotic && base.values[s.key] == nil {
+		if s.exotic && (*baseObject)(i.data).values[s.key] == nil {
 			return nil
 		}
 	default:
 		return nil
 	}
+	base := (*baseObject)(i.data)
 	if len(base.propNames) > inborn {
 		if stored := base.values[s.key]; stored != nil {
 			return stored
