@@ -88,6 +88,7 @@ func (e *engine) process(input []byte, flush codec.Flush, done stream.Done) {
 		e.rt.NextTick(func() { done(nil) })
 		return
 	}
+	e.checkIdle() // a script may call _write or _transform itself
 	var output []byte
 	var more bool
 	var err error
