@@ -95,6 +95,13 @@ func (known *shapes) extend(from *shape, key name, tag byte, most int) *shape {
 	if s := *recent; s != nil && s.parent == from && s.names[len(from.names)] == key {
 		return s
 	}
+	// Go code may make a Shape anew for each object, so the realm's own shape of those names stands for it.
+	if from.parent == nil && from != &known.empty {
+		if from = known.of(from.names); from == nil {
+			return nil
+		}
+		return known.extend(from, key, tag, most)
+	}
 	s, size := known.all[transition{from, key}], len(from.names)
 	if s == nil {
 		if size >= most || !suitsShape(key) {
