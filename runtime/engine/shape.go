@@ -24,8 +24,6 @@ const (
 	mostComputedNames = 16
 	// mostShapes is how many a realm remembers. Objects keep theirs when it starts afresh.
 	mostShapes = 1 << 14
-	// mostByDeletion is small because a table whose keys come and go passes through endless orders of them.
-	mostByDeletion = 512
 )
 
 // tagOf is a hash that is quick to take and tells most names apart.
@@ -79,8 +77,6 @@ type shapes struct {
 	empty  shape
 	recent [256]*shape
 	all    map[transition]*shape
-	// byDeletion counts the shapes that were made for an object that lost a property.
-	byDeletion int
 }
 
 type transition struct {
@@ -118,25 +114,6 @@ func (known *shapes) extend(from *shape, key name, tag byte, most int) *shape {
 		known.all[transition{from, s.names[size]}] = s
 	}
 	*recent = s
-	return s
-}
-
-// without returns a shape less one of its names, or nil if that would be one new shape too many.
-func (known *shapes) without(from *shape, at int) *shape {
-	s := &known.empty
-	for i, key := range from.names {
-		if i == at {
-			continue
-		}
-		next := known.extend(s, key, from.tags[i], 0)
-		if next == nil && known.byDeletion < mostByDeletion {
-			known.byDeletion++
-			next = known.extend(s, key, from.tags[i], mostNames)
-		}
-		if s = next; s == nil {
-			return nil
-		}
-	}
 	return s
 }
 

@@ -286,12 +286,12 @@ func shapedDelete(p self, key name, throw bool) bool {
 		return true
 	}
 	if o.shape != nil && len(o.slots) <= mostComputedNames && propertyOf(stored).Attributes&Configurable != 0 {
+		var room [mostComputedNames]name
 		at := o.shape.find(key, tagOf(key))
-		if to := realmOf(o.val).shapes.without(o.shape, at); to != nil {
-			o.shape, o.slots = to, slices.Delete(o.slots, at, at+1)
-			o.changed()
-			return true
-		}
+		o.shape = realmOf(o.val).shapes.of(slices.Delete(append(room[:0], o.shape.names...), at, at+1))
+		o.slots = slices.Delete(o.slots, at, at+1)
+		o.changed()
+		return true
 	}
 	filled(o.val)
 	i := implOf(o.val)
