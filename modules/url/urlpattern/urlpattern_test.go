@@ -21,8 +21,8 @@ func FuzzCompile(f *testing.F) {
 			return
 		}
 		second, err := Compile(Init{Pathname: first[Pathname].Pattern}, nil, special)
-		// As on Node, dropping what stood between two wildcards makes the second a modifier of the first.
-		merged := strings.Contains(first[Pathname].Pattern, "**")
+		// As on Node, dropping what stood before a wildcard makes it a modifier of the group before.
+		merged := strings.ContainsAny(text, "\t\n\r") || strings.Contains(first[Pathname].Pattern, "**")
 		if !merged && (err != nil || len(second[Pathname].Names) != len(first[Pathname].Names)) {
 			t.Errorf("%q became %q and then %q: %v", text, first[Pathname].Pattern, second[Pathname].Pattern, err)
 		}
