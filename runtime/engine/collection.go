@@ -55,12 +55,7 @@ func IteratorPreview(o *Object) (items [][2]Value, pairs bool) {
 }
 
 // OwnAt is Own for an index.
-func OwnAt(o *Object, index int) (Property, bool) {
-	if a := arrayOf(o); a != nil && index < len(a.values) && a.values[index] != nil {
-		return propertyOf(a.values[index]), true
-	}
-	return Own(o, KeyOf(Int(index)))
-}
+func OwnAt(o *Object, index int) (Property, bool) { return FindAt(o, index).Property() }
 
 // TypedArrayLength returns the number of elements in an object of BrandTypedArray.
 func TypedArrayLength(o *Object) int {

@@ -1,6 +1,10 @@
 package engine
 
-import "github.com/gonode/gonode/runtime/engine/regex"
+import (
+	"github.com/dop251/goja/unistring"
+
+	"github.com/gonode/gonode/runtime/engine/regex"
+)
 
 // A Listing says which of an object's own keys are wanted. The zero value is those of Object.keys.
 type Listing uint8
@@ -16,7 +20,9 @@ const (
 // AppendKeys appends an object's own keys, in order. Unlike Keys, it makes no string for each.
 func AppendKeys(keys []Key, o *Object, which Listing) []Key {
 	all := which&WithHidden != 0
-	if isOrdinary(o) || which&WithoutIndexes != 0 && templatedOf(o) == nil {
+	switch i := implOf(o); {
+	case i.tab == &tables.array.itab && which&WithoutIndexes != 0 && !all: // it has only its length
+	case isOrdinary(o) || which&WithoutIndexes != 0 && templatedOf(o) == nil:
 		if all && arrayOf(o) != nil {
 			filled(o)
 		}
@@ -25,12 +31,12 @@ func AppendKeys(keys []Key, o *Object, which Listing) []Key {
 				keys = append(keys, Key{name: n})
 			}
 		}
-	} else {
+	default:
 		for _, key := range Keys(o, all) {
 			keys = append(keys, KeyOf(key))
 		}
 	}
-	if which&WithSymbols != 0 {
+	if i := implOf(o); which&WithSymbols != 0 && (!i.tab.isLean() || (*baseObject)(i.data).symValues != nil) {
 		for _, symbol := range SymbolKeys(o, all) {
 			keys = append(keys, KeyOf(symbol))
 		}
@@ -39,7 +45,12 @@ func AppendKeys(keys []Key, o *Object, which Listing) []Key {
 }
 
 // Named returns the key of a property's name.
-func Named(name string) Key { return keyOf(name) }
+func Named(text string) Key {
+	if IsASCII(text) {
+		return Key{name: name(text)}
+	}
+	return Key{name: unistring.NewFromString(text)}
+}
 
 // Value returns the key as scripts see it: a string or a symbol.
 func (k Key) Value() Value {

@@ -4,7 +4,6 @@ import (
 	"unsafe"
 
 	"github.com/dop251/goja"
-	"github.com/dop251/goja/unistring"
 )
 
 // A Key names a property. Most callers pass a Go string or a *Symbol instead.
@@ -24,18 +23,15 @@ func KeyOf(v Value) Key {
 	return Key{name: nameOf(v)}
 }
 
-// keyOf looks at a pointer to the key, since boxing the key itself would allocate.
+// keyOf tells the types apart by their sizes, which the compiler knows.
 func keyOf[K AnyKey](key K) Key {
-	switch k := any(&key).(type) {
-	case *string:
-		if IsASCII(*k) {
-			return Key{name: name(*k)}
-		}
-		return Key{name: unistring.NewFromString(*k)}
-	case **Symbol:
-		return Key{symbol: *k}
+	switch unsafe.Sizeof(key) {
+	case unsafe.Sizeof(""):
+		return Named(*(*string)(unsafe.Pointer(&key)))
+	case unsafe.Sizeof(Key{}):
+		return *(*Key)(unsafe.Pointer(&key))
 	}
-	return *any(&key).(*Key)
+	return Key{symbol: *(**Symbol)(unsafe.Pointer(&key))}
 }
 
 // Attributes say how a property may be used.
@@ -155,7 +151,7 @@ func Has[K AnyKey](o *Object, key K) bool {
 	}
 	k, i := keyOf(key), implOf(o)
 	if k.symbol != nil {
-		return hasSym.on(i)(i.data, k.symbol)
+		return Or(storedUnder(o, k.symbol), nil) != nil || hasSym.on(i)(i.data, k.symbol)
 	}
 	return hasStr.on(i)(i.data, k.name)
 }
@@ -170,23 +166,57 @@ func Delete[K AnyKey](o *Object, key K) bool {
 }
 
 // Own returns an own property without running its getter.
-func Own[K AnyKey](o *Object, key K) (Property, bool) {
-	var stored Value
-	if k, i := keyOf(key), implOf(o); k.symbol != nil {
-		stored = getOwnSym.on(i)(i.data, k.symbol)
-	} else {
-		stored = getOwnStr.on(i)(i.data, k.name)
-	}
-	if stored == nil {
-		return Property{}, false
-	}
-	return propertyOf(stored), true
-}
+func Own[K AnyKey](o *Object, key K) (Property, bool) { return Find(o, key).Property() }
 
 // HasOwn returns Object.hasOwn(o, key).
-func HasOwn[K AnyKey](o *Object, key K) bool {
-	_, ok := Own(o, key)
-	return ok
+func HasOwn[K AnyKey](o *Object, key K) bool { return Find(o, key).Exists() }
+
+// Found is an own property in goja's stored form, or the lack of one. Unlike a Property it fits in
+// registers, which matters to code that goes through every property of some data.
+type Found struct{ stored Value }
+
+// Find looks for an own property.
+func Find[K AnyKey](o *Object, key K) Found {
+	switch k, i := keyOf(key), implOf(o); {
+	case k.symbol != nil:
+		return Found{getOwnSym.on(i)(i.data, k.symbol)}
+	case i.tab == &tables.shaped.itab:
+		return Found{(*shapedObject)(i.data).own(k.name)}
+	case i.tab == &tables.array.itab && k.name != "length" && suitsShape(k.name):
+		return Found{}
+	default:
+		return Found{getOwnStr.on(i)(i.data, k.name)}
+	}
+}
+
+// FindAt is Find for an index.
+func FindAt(o *Object, index int) Found {
+	if a := arrayOf(o); a != nil && index < len(a.values) && a.values[index] != nil {
+		return Found{a.values[index]}
+	}
+	return Find(o, KeyOf(Int(index)))
+}
+
+// Exists reports whether there is a property.
+func (f Found) Exists() bool { return f.stored != nil }
+
+// Enumerable reports whether there is a property that Object.keys would list.
+func (f Found) Enumerable() bool { return f.stored != nil && isEnumerable(f.stored) }
+
+// Value returns nil unless there is a data property.
+func (f Found) Value() Value {
+	if i := ifaceOf(f.stored); i.tab == tabs.property {
+		return (*valueProperty)(i.data).data()
+	}
+	return f.stored
+}
+
+// Property returns all that there is to know.
+func (f Found) Property() (p Property, exists bool) {
+	if f.stored == nil {
+		return Property{}, false
+	}
+	return propertyOf(f.stored), true
 }
 
 // propertyOf decodes goja's stored form, in which a plain property is just its value.
@@ -196,16 +226,21 @@ func propertyOf(stored Value) Property {
 		return Property{Value: stored, Attributes: Plain}
 	}
 	vp := (*valueProperty)(i.data)
-	p := Property{Getter: vp.getterFunc, Setter: vp.setterFunc}
-	if !vp.accessor && p.Getter == nil && p.Setter == nil {
-		p.Value = Or(vp.value, Undefined)
-	}
+	p := Property{Value: vp.data(), Getter: vp.getterFunc, Setter: vp.setterFunc}
 	for bit, set := range [...]bool{vp.writable, vp.enumerable, vp.configurable} {
 		if set {
 			p.Attributes |= 1 << bit
 		}
 	}
 	return p
+}
+
+// data returns nil for an accessor.
+func (p *valueProperty) data() Value {
+	if p.accessor || p.getterFunc != nil || p.setterFunc != nil {
+		return nil
+	}
+	return Or(p.value, Undefined)
 }
 
 // dataOf returns the value of a property in its stored form, or nil for an accessor.

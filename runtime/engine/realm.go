@@ -54,6 +54,7 @@ type Realm struct {
 	templates       map[*objectTemplate]bool // those that are this realm's own
 	hostFrames      map[string]Value
 	locals          map[any]any
+	recentLocals    [64]any
 	jobs            jobs
 
 	machine         *machine
@@ -106,12 +107,23 @@ func New() *Realm {
 
 // Local returns the realm's one value of type T, and whether this call made it.
 func Local[T any](r *Realm) (value *T, fresh bool) {
-	if known, ok := r.locals[(*T)(nil)]; ok {
-		return known.(*T), false
+	key := any((*T)(nil))
+	recent := &r.recentLocals[*(*uintptr)(unsafe.Pointer(&key))>>6%uintptr(len(r.recentLocals))] // by the address of the type
+	if known, ok := (*recent).(*T); ok {
+		return known, false
 	}
-	value = new(T)
-	r.locals[(*T)(nil)] = value
-	return value, true
+	value, known := r.locals[key].(*T)
+	if !known {
+		value = new(T)
+		r.locals[key] = value
+	}
+	*recent = value
+	return value, !known
+}
+
+// IsStandard reports whether a global's name is one of the language's own.
+func (r *Realm) IsStandard(global string) bool {
+	return slices.Contains(r.standardGlobals, name(global))
 }
 
 // Intrinsic returns a built-in by its path, such as "Map" or "Promise.prototype.then", or nil. The

@@ -3,6 +3,8 @@ package engine
 // Few objects have more than a few symbols, so going through an object's list is quicker than goja's
 // hashing.
 
+import "slices"
+
 const fewSymbols = 12
 
 // ownSymbol returns an own property in its stored form, or nil. It gives up, with false, on an object
@@ -12,7 +14,7 @@ func ownSymbol(o *Object, key *Symbol) (stored Value, ok bool) {
 	switch i.tab.gojas() {
 	case tabs.object, tabs.array, tabs.class, tabs.plainFunction, tabs.function, tabs.error, tabs.typedArray:
 	case tabs.templated, tabs.templatedFunction, tabs.templatedArray:
-		if t := (*templatedObject)(i.data); t.symValues == nil && t.tmpl.symProps != nil {
+		if t := (*templatedObject)(i.data); t.symValues == nil && slices.Contains(t.tmpl.symPropNames, key) {
 			return getOwnSym.on(i)(i.data, key), true
 		}
 	default:
@@ -40,18 +42,33 @@ func (m *orderedMap) entryOf(key *Symbol) *mapEntry {
 
 // storedUnder is a site's stored, for a symbol.
 func storedUnder(o *Object, key *Symbol) Value {
-	for ; o != nil; o = prototypeOf(o) {
-		if stored, ok := ownSymbol(o, key); stored != nil || !ok {
+	for o != nil {
+		if i := implOf(o); i.tab.isLean() && (*baseObject)(i.data).symValues == nil {
+			o = (*baseObject)(i.data).prototype
+		} else if stored, ok := ownSymbol(o, key); stored != nil || !ok {
 			return stored
+		} else {
+			o = prototypeOf(o)
 		}
 	}
 	return Undefined
 }
 
-// prototypeOf is o.Prototype, without a call for the commonest kind of object.
+// Peek returns o[key], unless finding it might run a script.
+func Peek(o *Object, key *Symbol) (v Value, ok bool) {
+	v = dataOf(storedUnder(o, key))
+	return v, v != nil
+}
+
+// Description returns a symbol's description, which is empty if it has none.
+func Description(s *Symbol) String { return stringOf(nameOf(s)) }
+
+// prototypeOf is o.Prototype, without a call for the commonest kinds of object.
 func prototypeOf(o *Object) *Object {
-	if shaped := shapedOf(o); shaped != nil {
-		return shaped.prototype
+	if i := implOf(o); i.tab.isLean() {
+		return (*baseObject)(i.data).prototype
+	} else if t := templatedOf(o); t != nil && t.protoMaterialised {
+		return t.prototype
 	}
 	return o.Prototype()
 }

@@ -85,6 +85,9 @@ func (t *itab) gojas() *itab {
 	return t
 }
 
+// isLean reports whether t is that of a shaped object or of a lean array.
+func (t *itab) isLean() bool { return t == &tables.shaped.itab || t == &tables.array.itab }
+
 // inherited returns an object with goja's own methods, for one of ours to pass a call on. goja may
 // hold on to a table while the object is filled, so each of ours must allow for that.
 func inherited(p self) iface {
