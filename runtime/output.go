@@ -22,7 +22,8 @@ type Output struct {
 	rt      *Runtime
 	writer  io.Writer
 	written int
-	mayFill bool
+	// These are found out once there has been some output.
+	mayFill, isFile bool
 }
 
 // A PacedWriter takes whatever it is given at once, but would have a stream wait when it is behind.
@@ -67,8 +68,7 @@ func (o *Output) open(rt *Runtime, w io.Writer) { *o = Output{FD: FD(w), rt: rt,
 func (o *Output) TryWrite(text []byte) bool {
 	before := o.written
 	if o.written += len(text); before <= pipeRoom && o.written > pipeRoom && o.FD >= 0 {
-		var stat unix.Stat_t
-		o.mayFill = unix.Fstat(o.FD, &stat) == nil && (stat.Mode&unix.S_IFMT == unix.S_IFIFO || stat.Mode&unix.S_IFMT == unix.S_IFSOCK)
+		o.examine()
 	}
 	if o.Stream != nil || o.mayFill {
 		return false
@@ -76,6 +76,15 @@ func (o *Output) TryWrite(text []byte) bool {
 	o.Trace(text)
 	o.WriteNow(text)
 	return true
+}
+
+func (o *Output) examine() {
+	var stat unix.Stat_t
+	if unix.Fstat(o.FD, &stat) == nil {
+		kind := stat.Mode & unix.S_IFMT
+		// A host might itself serve the file system.
+		o.mayFill, o.isFile = kind == unix.S_IFIFO || kind == unix.S_IFSOCK, kind == unix.S_IFREG && o.rt.OwnsProcess
+	}
 }
 
 // Trace shows the tracer text that is being written.
@@ -95,7 +104,12 @@ func (o *Output) Write(text []byte) (written int, err error) {
 	}
 	// An os.File would end the process at a broken pipe.
 	for written < len(text) {
-		n, err := unix.Write(o.FD, text[written:])
+		var n int
+		if o.isFile && len(text) <= pipeRoom {
+			n, err = writeBriefly(o.FD, text[written:])
+		} else {
+			n, err = unix.Write(o.FD, text[written:])
+		}
 		switch {
 		case err == nil:
 			written += n
