@@ -23,7 +23,7 @@ type console struct {
 	counts              map[string]int
 	timers              map[string]time.Time
 	// spare is the memory of the last line. A line takes it while it is formatted, which may log.
-	spare []byte
+	spare inspect.Text
 }
 
 // maxSpare is the most memory that a console keeps between lines.
@@ -190,37 +190,37 @@ func StreamHasColors(rt *runtime.Runtime, stream *js.Object) bool {
 	return !js.IsFunction(js.Get(stream, "getColorDepth")) || js.ToNumber(rt.Invoke(stream, "getColorDepth")) > 2
 }
 
-func (s *sink) inspectOptions() inspect.Options {
-	options := inspect.Defaults(s.rt.JS())
-	if s.hasColors() {
+func (s *sink) inspectOptions() (options inspect.Options) {
+	if options = inspect.Defaults(s.rt.JS()); s.hasColors() {
 		options.Colors = true
 	}
 	if s.options != nil {
-		return options.With(s.options)
+		options = options.With(s.options)
 	}
 	return options
 }
 
 func (s *sink) print(args []js.Value) {
+	options := s.inspectOptions()
 	line := s.spare[:0]
 	s.spare = nil
-	line = s.writeLine(s.inspectOptions().AppendFormat(line, s.rt.JS(), args))
+	line = s.writeLine(options.AppendFormat(line, s.rt.JS(), args))
 	if cap(line) <= maxSpare {
 		s.spare = line
 	}
 }
 
 // writeLine indents text, ends it and writes it. It returns memory that is free again.
-func (s *sink) writeLine(text []byte) []byte {
+func (s *sink) writeLine(text inspect.Text) inspect.Text {
 	if s.indent > 0 {
 		margin := append([]byte{'\n'}, bytes.Repeat([]byte{' '}, s.indent)...)
 		text = append(margin[1:len(margin):len(margin)], bytes.ReplaceAll(text, margin[:1], margin)...)
 	}
 	text = append(text, '\n')
-	if s.stream == nil && s.output.TryWrite(text) {
+	if s.stream == nil && s.output.TryWrite(text.UTF8()) {
 		return text
 	}
-	rt, stream, chunk := s.rt, s.target(), js.Str(string(text))
+	rt, stream, chunk := s.rt, s.target(), text.JS()
 	if !s.ignoreErrors {
 		rt.Invoke(stream, "write", chunk)
 		return text

@@ -104,7 +104,7 @@ func (m *module) debuglog(c js.Call) js.Value {
 			options := inspect.Defaults(rt.JS())
 			options.Colors = console.OutputHasColors(rt, &rt.Stderr)
 			line := options.AppendFormat([]byte(section+" "+options.Inspect(rt.JS(), js.Int(os.Getpid()))+": "), rt.JS(), c.Arguments)
-			rt.Invoke(js.AsObject(js.Get(rt.Require("process"), "stderr")), "write", js.Str(string(line)+"\n"))
+			rt.Invoke(js.AsObject(js.Get(rt.Require("process"), "stderr")), "write", append(line, '\n').JS())
 		}
 		return js.Undefined
 	})

@@ -4,10 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	js "github.com/gonode/gonode/runtime/engine"
-	"github.com/gonode/gonode/runtime/inspect/termtext"
 )
 
 // count writes "1 item" or "2 items".
@@ -18,11 +16,11 @@ func count(n int, noun string) string {
 	return strconv.Itoa(n) + " " + noun + "s"
 }
 
-func withRemainder(entries []string, remaining int) []string {
+// remainder ends a list that is cut short.
+func (p *printer) remainder(remaining int) {
 	if remaining > 0 {
-		return append(entries, "... "+count(remaining, "more item"))
+		p.entry("... " + count(remaining, "more item"))
 	}
-	return entries
 }
 
 // HexBytes shows up to most bytes of data, as in "<Buffer 00 ff ... 2 more bytes>".
@@ -34,54 +32,56 @@ func HexBytes(data []byte, most int) string {
 	return text
 }
 
-// contents returns the entries for what an object holds, apart from its properties.
-func (p *printer) contents(s *subject, level int) []string {
+// contents writes the entries for what an object holds, apart from its properties.
+func (p *printer) contents(s *subject, level int) {
 	switch s.brand {
 	case js.BrandArray:
-		return p.elements(s, level)
+		p.elements(s, level)
 	case js.BrandTypedArray:
-		return p.numbers(s, level)
+		p.numbers(s, level)
 	case js.BrandMap, js.BrandSet:
-		return p.members(s, level)
+		p.members(s.o, level)
 	case js.BrandMapIterator, js.BrandSetIterator:
-		return p.upcoming(s, level)
+		p.upcoming(s.o, level)
 	case js.BrandWeakMap, js.BrandWeakSet:
-		return []string{p.style("<items unknown>", "special")}
+		p.entry(p.style("<items unknown>", "special"))
 	case js.BrandDataView:
-		return p.viewFields(s.o, level)
+		p.viewFields(s.o, level)
 	case js.BrandArrayBuffer:
 		data, _ := js.Bytes(s.o)
 		text := p.style("[Uint8Contents]", "special") + ": <" + HexBytes(data, p.MaxArrayLength) + ">"
 		if js.IsDetached(s.o) {
 			text = p.style("(detached)", "special")
 		}
-		return []string{text, p.field("byteLength", js.Int(len(data)), level)}
+		p.entry(text)
+		p.field("byteLength", js.Int(len(data)), level)
 	case js.BrandPromise:
 		switch state, result := js.PromiseState(s.o); state {
 		case js.Fulfilled:
-			return []string{p.inner(result, level)}
+			p.inner(result, level)
 		case js.Rejected:
-			return []string{p.style("<rejected>", "special") + " " + p.inner(result, level)}
+			p.write(p.style("<rejected>", "special") + " ")
+			p.inner(result, level)
+		default:
+			p.writeStyled("<pending>", "special")
 		}
-		return []string{p.style("<pending>", "special")}
+		p.endEntry()
 	}
-	return s.entries
 }
 
 func isNumeric(v js.Value) bool { return js.IsNumber(v) || js.IsBigInt(v) }
 
-func (p *printer) elements(s *subject, level int) []string {
+func (p *printer) elements(s *subject, level int) {
 	length := js.Length(s.o)
-	entries := s.entries
 	var present []js.Value // the array's keys, listed at the first hole
 	i := 0
-	for i < length && len(entries) < p.MaxArrayLength {
-		own, found := js.OwnAt(s.o, i)
-		if found {
-			if own.Value != nil && s.numbers == i && isNumeric(own.Value) {
+	for ; i < length && p.count(&s.block) < p.MaxArrayLength; p.endEntry() {
+		if own := js.FindAt(s.o, i); own.Exists() {
+			if v := own.Value(); v == nil {
+				p.accessor(own, s.o, level)
+			} else if p.inner(v, level); s.numbers == i && isNumeric(v) {
 				s.numbers++
 			}
-			entries = append(entries, p.propertyValue(own, s.o, level, 2))
 			i++
 			continue
 		}
@@ -94,108 +94,138 @@ func (p *printer) elements(s *subject, level int) []string {
 				next = index
 			}
 		}
-		entries, i = append(entries, p.style("<"+count(next-i, "empty item")+">", "undefined")), next
+		p.writeStyled("<"+count(next-i, "empty item")+">", "undefined")
+		i = next
 	}
 	if s.numbers == i && i < length && isNumeric(js.At(s.o, i)) {
 		s.numbers++ // so that the note does not spoil the alignment
 	}
-	return withRemainder(entries, length-i)
+	p.remainder(length - i)
 }
 
-func (p *printer) numbers(s *subject, level int) []string {
+func (p *printer) numbers(s *subject, level int) {
 	s.numbers = js.TypedArrayLength(s.o)
-	entries := make([]string, min(s.numbers, p.MaxArrayLength))
-	for i := range entries {
-		entries[i] = p.primitive(js.At(s.o, i))
+	for i := range min(s.numbers, p.MaxArrayLength) {
+		p.primitive(js.At(s.o, i))
+		p.endEntry()
 	}
-	entries = withRemainder(entries, s.numbers-len(entries))
+	p.remainder(s.numbers - p.MaxArrayLength)
 	if p.ShowHidden {
-		entries = append(entries, p.field("BYTES_PER_ELEMENT", js.Get(s.o, "BYTES_PER_ELEMENT"), level), p.field("length", js.Int(s.numbers), level))
-		entries = append(entries, p.viewFields(s.o, level)...)
+		p.field("BYTES_PER_ELEMENT", js.Get(s.o, "BYTES_PER_ELEMENT"), level)
+		p.field("length", js.Int(s.numbers), level)
+		p.viewFields(s.o, level)
 	}
-	return entries
 }
 
-// field shows a getter of a built-in prototype as if it were a hidden property.
-func (p *printer) field(name string, v js.Value, level int) string {
-	return p.style("["+name+"]", "string") + ": " + p.inner(v, level)
+// field writes the entry for a getter of a built-in prototype, as if it were a hidden property.
+func (p *printer) field(name string, v js.Value, level int) {
+	p.write(p.style("["+name+"]", "string") + ": ")
+	p.inner(v, level)
+	p.endEntry()
 }
 
-func (p *printer) viewFields(view *js.Object, level int) []string {
+func (p *printer) viewFields(view *js.Object, level int) {
 	buffer, offset, length := js.View(view)
-	fields := []string{p.field("byteLength", js.Int(length), level), p.field("byteOffset", js.Int(offset), level)}
+	p.field("byteLength", js.Int(length), level)
+	p.field("byteOffset", js.Int(offset), level)
 	if js.BrandOf(view) == js.BrandDataView {
-		return append(fields, p.field("buffer", buffer, level))
+		p.field("buffer", buffer, level)
+		return
 	}
 	data, _ := js.Bytes(buffer) // a typed array has just shown them
-	return append(fields, p.style("[buffer]", "string")+": "+p.identify(buffer, level).label()+" { [byteLength]: "+p.primitive(js.Int(len(data)))+" }")
+	p.entry(p.style("[buffer]", "string") + ": " + p.labelOf(buffer, level) + " { [byteLength]: " + p.innerText(js.Int(len(data)), level) + " }")
 }
 
-func (p *printer) members(s *subject, level int) []string {
-	entries := s.entries
-	for key, value := range js.Entries(s.o) {
-		if len(entries) == p.MaxArrayLength {
+func (p *printer) members(collection *js.Object, level int) {
+	shown, isMap := 0, js.BrandOf(collection) == js.BrandMap
+	for key, value := range js.Entries(collection) {
+		if shown == p.MaxArrayLength {
 			break
 		}
-		entry := p.inner(key, level)
-		if s.brand == js.BrandMap {
-			entry = p.join(entry, " => ", p.inner(value, level))
+		if p.inner(key, level); isMap {
+			p.write(" => ")
+			p.inner(value, level)
 		}
-		entries = append(entries, entry)
+		p.endEntry()
+		shown++
 	}
-	return withRemainder(entries, js.CollectionSize(s.o)-len(entries))
+	p.remainder(js.CollectionSize(collection) - shown)
 }
 
 // upcoming shows what an iterator has yet to give.
-func (p *printer) upcoming(s *subject, level int) []string {
-	items, pairs := js.IteratorPreview(s.o)
-	var entries []string
+func (p *printer) upcoming(iterator *js.Object, level int) {
+	items, pairs := js.IteratorPreview(iterator)
 	for _, item := range items[:min(len(items), p.MaxArrayLength)] {
-		if !pairs {
-			entries = append(entries, p.inner(item[0], level))
-			continue
+		if pairs {
+			p.pair(item, level)
+		} else {
+			p.inner(item[0], level)
 		}
-		p.indent += 2
-		entries = append(entries, p.arrange(&block{open: "[", close: "]", entries: []string{p.value(item[0], level), p.value(item[1], level)}}, level))
-		p.indent -= 2
+		p.endEntry()
 	}
-	return withRemainder(entries, len(items)-len(entries))
+	p.remainder(len(items) - p.MaxArrayLength)
+}
+
+func (p *printer) pair(item [2]js.Value, level int) {
+	b := block{open: "[", close: "]"}
+	p.indent += 2
+	p.begin(&b)
+	for _, v := range item {
+		p.value(v, level)
+		p.endEntry()
+	}
+	p.arrange(&b, level)
+	p.indent -= 2
 }
 
 // property shows a property of holder, which is the subject or one of its prototypes.
-func (p *printer) property(holder *js.Object, s *subject, key js.Key, level int) string {
-	var own js.Property
+func (p *printer) property(holder *js.Object, s *subject, key js.Key, level int) {
+	var own js.Found
 	if !s.namespace {
-		own, _ = js.Own(holder, key)
-	} else if own.Attributes = js.Enumerable; p.r.Try(func() { own.Value = js.Get(holder, key) }) != nil {
-		return p.keyText(key) + ": " + p.style("<uninitialized>", "special")
+		own = js.Find(holder, key)
 	}
-	name := p.keyText(key)
-	if own.Attributes&js.Enumerable == 0 {
-		name = "[" + name + "]"
+	if own.Enumerable() || s.namespace {
+		p.key(key)
+		p.write(": ")
+	} else {
+		p.write("[")
+		p.key(key)
+		p.write("]: ")
 	}
-	if p.Compact != CompactAlways || s.list {
-		return p.join(name, ": ", p.propertyValue(own, s.o, level, 2))
+	v, start := own.Value(), len(p.out)
+	switch {
+	case s.namespace && !readExport(p.r, holder, key, &v):
+		p.writeStyled("<uninitialized>", "special")
+	case v == nil:
+		p.accessor(own, s.o, level)
+	case p.Compact != CompactAlways || s.list:
+		p.inner(v, level)
+	default:
+		p.indent++
+		p.inner(v, level)
+		if p.indent--; width(view(p.out[start:])) > p.BreakLength {
+			p.out = slices.Replace(p.out, start-1, start, []byte("\n"+spaces(p.indent+3))...)
+		}
 	}
-	text := p.propertyValue(own, s.o, level, 3)
-	if own.Value != nil && termtext.Width(text) > p.BreakLength {
-		return name + ":\n" + spaces(p.indent+3) + text
-	}
-	return name + ": " + text
 }
 
-func (p *printer) propertyValue(own js.Property, receiver *js.Object, level, indent int) string {
-	switch {
-	case own.Value != nil:
-		p.indent += indent
-		text := p.value(own.Value, level)
-		p.indent -= indent
-		return text
-	case own.Getter == nil && own.Setter == nil:
-		return p.primitive(js.Undefined)
-	case own.Getter == nil:
-		return p.style("[Setter]", "special")
+// readExport reports false for a variable that its module has not yet initialised.
+func readExport(r *js.Realm, namespace *js.Object, key js.Key, v *js.Value) bool {
+	return r.Try(func() { *v = js.Get(namespace, key) }) == nil
+}
+
+func (p *printer) accessor(found js.Found, receiver *js.Object, level int) {
+	switch own, _ := found.Property(); {
+	case own.Getter != nil:
+		p.write(p.getterText(own, receiver, level))
+	case own.Setter != nil:
+		p.writeStyled("[Setter]", "special")
+	default:
+		p.primitive(js.Undefined)
 	}
+}
+
+func (p *printer) getterText(own js.Property, receiver *js.Object, level int) string {
 	label, class := "[Getter", "get"
 	if own.Setter != nil {
 		label, class = "[Getter/Setter", "set"
@@ -206,24 +236,25 @@ func (p *printer) propertyValue(own js.Property, receiver *js.Object, level, ind
 	var v js.Value
 	var text string
 	if thrown := p.r.Try(func() { v = p.r.Call(own.Getter, receiver) }); thrown != nil {
-		text = "<Inspection threw (" + p.inner(thrown.Value(), level) + ")>"
-	} else if text = p.inner(v, level); js.AsObject(v) != nil {
+		text = "<Inspection threw (" + p.innerText(thrown.Value(), level) + ")>"
+	} else if text = p.innerText(v, level); js.AsObject(v) != nil {
 		return p.style(label+"]", "special") + " " + text
 	}
 	return p.style(label+":", "special") + " " + text + p.style("]", "special")
 }
 
-func (p *printer) keyText(key js.Key) string {
+func (p *printer) key(key js.Key) {
+	start := len(p.out)
 	if name, _ := key.ASCII(); name == "__proto__" {
-		return "['__proto__']"
+		p.write("['__proto__']")
 	} else if needsNoQuotes(name) {
-		return p.style(name, "name")
+		p.writeStyled(name, "name")
+	} else if text, ok := key.Value().(js.String); ok {
+		p.quote(text)
+	} else {
+		p.out = appendEscaped(p.out, jsString(plainText(key.Value())), '\'')
+		p.paint(start, "symbol")
 	}
-	v := key.Value()
-	if text, ok := v.(js.String); ok {
-		return p.style(p.quote(text), "string")
-	}
-	return p.style(string(appendEscaped(nil, js.Str(plainText(v)), '\'')), "symbol")
 }
 
 func needsNoQuotes(name string) bool {
@@ -239,14 +270,14 @@ func needsNoQuotes(name string) bool {
 func isLanguagePrototype(r *js.Realm, o *js.Object) bool {
 	own, _ := js.Own(o, "constructor")
 	name := js.Get(js.AsObject(own.Value), "name")
-	return js.IsString(name) && !strings.Contains(name.String(), ".") && r.Intrinsic(name.String()) != nil
+	return js.IsString(name) && r.IsStandard(name.String())
 }
 
 // inheritedEntries shows the data and accessors of the nearest prototypes that a script made.
 func (p *printer) inheritedEntries(o *js.Object, level int) (entries []string) {
 	const mostPrototypes = 3
 	nearer := []*js.Object{o}
-	p.path = append(p.path, o)
+	p.enter(o)
 	for proto := o.Prototype(); proto != nil && len(nearer) <= mostPrototypes && !isLanguagePrototype(p.r, proto); proto = proto.Prototype() {
 		for _, key := range js.AppendKeys(nil, proto, js.WithHidden|js.WithSymbols) {
 			own, _ := js.Own(proto, key)
@@ -254,7 +285,7 @@ func (p *printer) inheritedEntries(o *js.Object, level int) (entries []string) {
 				slices.ContainsFunc(nearer, func(o *js.Object) bool { return js.HasOwn(o, key) }) {
 				continue
 			}
-			entry := p.property(proto, &subject{o: o}, key, level)
+			entry := p.capture(func() { p.property(proto, &subject{o: o}, key, level) })
 			if p.Colors {
 				entry = "\x1b[2m" + entry + "\x1b[22m"
 			}
@@ -262,6 +293,6 @@ func (p *printer) inheritedEntries(o *js.Object, level int) (entries []string) {
 		}
 		nearer = append(nearer, proto)
 	}
-	p.path = p.path[:len(p.path)-1]
+	p.leave()
 	return entries
 }

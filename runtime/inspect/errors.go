@@ -20,7 +20,7 @@ func (p *printer) errorText(s *subject) string {
 	}
 	name, message := attempt(p, s.o, "name"), attempt(p, s.o, "message")
 	if !p.ShowHidden {
-		said := func(v js.Value) bool { return !js.IsString(v) || strings.Contains(stack, js.ToString(v)) }
+		said := func(v js.Value) bool { return !js.IsString(v) || strings.Contains(stack, textOf(v)) }
 		s.keys = slices.DeleteFunc(s.keys, func(key js.Key) bool {
 			text, _ := key.ASCII()
 			return text == "stack" || text == "name" && said(name) || text == "message" && said(message)
@@ -35,8 +35,8 @@ func (p *printer) errorText(s *subject) string {
 
 	headerEnd := 0 // a message may hold text that looks like frames
 	if js.IsString(message) {
-		if at := strings.Index(stack, js.ToString(message)); at > 0 {
-			headerEnd = at + len(js.ToString(message))
+		if at := strings.Index(stack, textOf(message)); at > 0 {
+			headerEnd = at + len(textOf(message))
 		}
 	}
 	start := strings.Index(stack[headerEnd:], frameStart)
@@ -64,13 +64,15 @@ func (p *printer) errorText(s *subject) string {
 func (p *printer) stackOf(err *js.Object) string {
 	stack := attempt(p, err, "stack")
 	if js.IsString(stack) && stack.ToBoolean() {
-		return js.ToString(stack)
+		return textOf(stack)
 	}
-	text := js.ToString(p.r.Call(p.r.Intrinsic("Error.prototype.toString"), err))
+	text := textOf(p.r.Call(p.r.Intrinsic("Error.prototype.toString"), err))
 	if stack.ToBoolean() {
-		p.path, p.indent = append(p.path, err), p.indent+2
-		text += "\n    " + p.inner(stack, 0)
-		p.path, p.indent = p.path[:len(p.path)-1], p.indent-2
+		p.enter(err)
+		p.indent += 2
+		text += "\n    " + p.innerText(stack, 0)
+		p.indent -= 2
+		p.leave()
 	}
 	return text
 }

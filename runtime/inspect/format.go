@@ -7,13 +7,16 @@ import (
 	js "github.com/gonode/gonode/runtime/engine"
 )
 
-// Format returns util.format(...args).
-func Format(r *js.Realm, args ...js.Value) string {
-	return string(Defaults(r).AppendFormat(make([]byte, 0, 128), r, args))
+// Format returns util.format(...args) as UTF-8.
+func Format(r *js.Realm, args ...js.Value) string { return string(Defaults(r).Format(r, args).UTF8()) }
+
+// Format returns util.formatWithOptions(o, ...args).
+func (o Options) Format(r *js.Realm, args []js.Value) Text {
+	return o.AppendFormat(make(Text, 0, usualSize), r, args)
 }
 
 // AppendFormat appends util.formatWithOptions(o, ...args).
-func (o Options) AppendFormat(out []byte, r *js.Realm, args []js.Value) []byte {
+func (o *Options) AppendFormat(out Text, r *js.Realm, args []js.Value) Text {
 	used := 0
 	if len(args) > 1 && js.IsString(args[0]) {
 		out, used = o.appendTemplate(out, r, args)
@@ -23,9 +26,9 @@ func (o Options) AppendFormat(out []byte, r *js.Realm, args []js.Value) []byte {
 			out = append(out, ' ')
 		}
 		if js.IsString(args[i]) {
-			out = append(out, js.ToString(args[i])...)
+			out = append(out, textOf(args[i])...)
 		} else {
-			out = append(out, o.show(r, args[i])...)
+			out = o.show(out, r, args[i])
 		}
 	}
 	return out
@@ -33,7 +36,7 @@ func (o Options) AppendFormat(out []byte, r *js.Realm, args []js.Value) []byte {
 
 // appendTemplate fills in the first argument, and returns how many it used.
 func (o *Options) appendTemplate(out []byte, r *js.Realm, args []js.Value) ([]byte, int) {
-	template, used := js.ToString(args[0]), 1
+	template, used := textOf(args[0]), 1
 	for {
 		at := strings.IndexByte(template, '%')
 		if at < 0 || at == len(template)-1 {
@@ -52,7 +55,7 @@ func (o *Options) appendTemplate(out []byte, r *js.Realm, args []js.Value) ([]by
 	}
 }
 
-func (o Options) substitute(out []byte, r *js.Realm, verb byte, v js.Value) []byte {
+func (o *Options) substitute(out []byte, r *js.Realm, verb byte, v js.Value) []byte {
 	switch verb {
 	case 's':
 		if isNumeric(v) {
@@ -61,17 +64,21 @@ func (o Options) substitute(out []byte, r *js.Realm, verb byte, v js.Value) []by
 		if !js.IsObject(v) || hasOwnConversion(r, js.AsObject(v)) {
 			return append(out, plainText(v)...)
 		}
-		o.Depth, o.Colors, o.Compact = 0, false, 3
+		brief := *o
+		brief.Depth, brief.Colors, brief.Compact = 0, false, 3
+		return brief.show(out, r, v)
 	case 'd', 'i', 'f':
 		return o.appendNumeral(out, numeric(r, verb, v))
 	case 'j':
 		return append(out, stringify(r, v)...)
 	case 'o':
-		o.Depth, o.ShowHidden, o.ShowProxy = 4, true, true
+		full := *o
+		full.Depth, full.ShowHidden, full.ShowProxy = 4, true, true
+		return full.show(out, r, v)
 	case 'c':
 		return out // CSS means nothing to a terminal
 	}
-	return append(out, o.show(r, v)...)
+	return o.show(out, r, v)
 }
 
 func numeric(r *js.Realm, verb byte, v js.Value) js.Value {
@@ -90,7 +97,7 @@ func numeric(r *js.Realm, verb byte, v js.Value) js.Value {
 }
 
 func stringify(r *js.Realm, v js.Value) (text string) {
-	thrown := r.Try(func() { text = js.ToString(r.Call(r.Intrinsic("JSON.stringify"), js.Undefined, v)) })
+	thrown := r.Try(func() { text = textOf(r.Call(r.Intrinsic("JSON.stringify"), js.Undefined, v)) })
 	if thrown == nil {
 		return text
 	}

@@ -1,8 +1,8 @@
 // Package inspect shows JavaScript values as Node does, for util, console and error reports.
 //
 // Showing an object has three steps. Its outline says what kind of thing it is, without looking inside.
-// If the depth allows, its contents and properties then become a list of entries. Last, the layout
-// arranges those on one line, in columns, or one below the other.
+// If the depth allows, its contents and properties are then written as a row of entries. Last, the
+// layout leaves those on one line, or moves them into columns or one below the other.
 package inspect
 
 import (
@@ -20,6 +20,8 @@ const (
 	// The descent stops when shared objects have made this much text on one level, or on all together.
 	maxLevelSize = 1 << 27
 	maxTotalSize = 1 << 31
+	// usualSize is the room that new text starts with.
+	usualSize = 256
 )
 
 // Value returns util.inspect(v).
@@ -40,24 +42,11 @@ func Fatal(r *js.Realm, v js.Value, colors bool) string {
 	return o.Inspect(r, v)
 }
 
-// Inspect returns util.inspect(v, o).
-func (o Options) Inspect(r *js.Realm, v js.Value) string {
-	return strings.Clone(o.show(r, v))
-}
+// Inspect returns util.inspect(v, o) as UTF-8.
+func (o Options) Inspect(r *js.Realm, v js.Value) string { return string(o.Text(r, v).UTF8()) }
 
-// show returns text that shares its memory with other text, and so is not for keeping.
-func (o *Options) show(r *js.Realm, v js.Value) string {
-	s := settingsOf(r)
-	p := s.idle
-	if s.idle = nil; p == nil {
-		p = &printer{r: r, settings: s, scratch: new(scratch)}
-		s.arrayPrototype, s.custom = r.Intrinsic("Array.prototype"), Custom(r)
-	}
-	p.Options, p.path = *o, p.pathRoom[:0]
-	text := p.value(v, 0)
-	p.Options, p.progress, s.idle = Options{}, progress{}, p
-	return text
-}
+// Text returns util.inspect(v, o).
+func (o Options) Text(r *js.Realm, v js.Value) Text { return o.show(make(Text, 0, usualSize), r, v) }
 
 // Labelled does the work of a custom inspect method, whose call is c, for an object that shows as a
 // name and some fields: "Blob { size: 0 }".
@@ -69,125 +58,97 @@ func Labelled(r *js.Realm, c js.Call, name string, fields js.Value) js.Value {
 		}
 		options.Depth = max(options.Depth-1, 0)
 	}
-	return js.Str(name + " " + options.Inspect(r, fields))
-}
-
-// A printer serves one call of util.inspect at a time.
-type printer struct {
-	Options
-	progress
-	*scratch
-	r        *js.Realm
-	settings *settings
-}
-
-// progress is how far a printer has come.
-type progress struct {
-	path      []*js.Object       // the objects being shown, outermost first
-	circular  map[*js.Object]int // those met inside themselves, with their references
-	indent    int
-	lastLevel int // of the object most lately opened
-	nesting   int
-	sizes     map[int]int // how much text the large objects of each level have made
-	totalSize int
-	pathRoom  [4]*js.Object
-}
-
-func (p *printer) style(text, style string) string {
-	switch {
-	case p.Colors:
-		return colorize(p.r, text, style)
-	case p.stylize != nil:
-		return js.ToString(p.r.Call(p.stylize, js.Undefined, js.Str(text), js.Str(style)))
-	}
-	return text
+	return options.show(Text(name+" "), r, fields).JS()
 }
 
 func (p *printer) tooDeep(level int) bool { return float64(level) > p.Depth }
 
 // attempt returns o[key], or undefined if reading it throws.
 func attempt[K js.AnyKey](p *printer, o *js.Object, key K) js.Value {
-	for holder := o; js.BrandOf(holder) != js.BrandProxy; {
-		if own, found := js.Own(holder, key); found && own.Value != nil {
-			return own.Value
-		} else if found {
-			break
-		} else if holder = holder.Prototype(); holder == nil {
-			return js.Undefined
-		}
-	}
 	v := js.Undefined
 	_ = p.r.Try(func() { v = js.Get(o, key) })
 	return v
 }
 
 // inner shows a value that is part of another.
-func (p *printer) inner(v js.Value, level int) string {
+func (p *printer) inner(v js.Value, level int) {
 	p.indent += 2
-	text := p.value(v, level)
+	p.value(v, level)
 	p.indent -= 2
-	return text
 }
 
-func (p *printer) value(v js.Value, level int) string {
-	shown := js.AsObject(v)
-	if shown == nil {
-		return p.primitive(v)
-	}
-	if p.nesting++; p.nesting > maxNesting {
+func (p *printer) value(v js.Value, level int) {
+	switch shown := js.AsObject(v); {
+	case shown == nil:
+		p.primitive(v)
+	case p.nesting == maxNesting:
+		p.writeStyled("["+p.labelOf(shown, level)+": Inspection interrupted prematurely. Maximum call stack size exceeded.]", "special")
+	default:
+		p.nesting++
+		p.reference(shown, level)
 		p.nesting--
-		return p.style("["+p.identify(shown, level).label()+": Inspection interrupted prematurely. Maximum call stack size exceeded.]", "special")
 	}
-	text := p.reference(shown, level)
-	p.nesting--
-	return text
 }
 
 // reference shows an object, unless it is a proxy, shows itself, or is already being shown.
-func (p *printer) reference(shown *js.Object, level int) string {
-	o := shown
-	for js.BrandOf(o) == js.BrandProxy && !js.IsNamespace(o) { // no trap may run
-		target, handler := js.ProxyParts(o)
+func (p *printer) reference(shown *js.Object, level int) {
+	s := subject{o: shown, brand: js.BrandOf(shown)}
+	for s.brand == js.BrandProxy && !js.IsNamespace(s.o) { // no trap may run
+		target, handler := js.ProxyParts(s.o)
 		if target == nil {
-			return p.style("<Revoked Proxy>", "special")
+			p.writeStyled("<Revoked Proxy>", "special")
+			return
 		}
 		if p.ShowProxy {
-			return p.proxy(target, handler, level)
+			p.proxy(target, handler, level)
+			return
 		}
-		o = target
+		s.o, s.brand = target, js.BrandOf(target)
 	}
-	if p.CustomInspect {
-		if result := p.runCustom(o, shown, level); js.IsString(result) {
-			return p.indented(js.ToString(result))
-		} else if result != js.Value(shown) {
-			return p.value(result, level)
-		}
+	switch result := p.runCustom(s.o, shown, level); {
+	case js.AsObject(result) != shown && js.IsString(result):
+		p.write(p.indented(textOf(result)))
+	case js.AsObject(result) != shown:
+		p.value(result, level)
+	case slices.Contains(p.path, s.o):
+		p.circularReference(s.o)
+	default:
+		keys := len(p.keys)
+		p.identify(&s, level)
+		p.object(&s, level)
+		p.dropKeys(keys)
 	}
-	if slices.Contains(p.path, o) {
-		if p.circular == nil {
-			p.circular = map[*js.Object]int{}
-		}
-		if p.circular[o] == 0 {
-			p.circular[o] = len(p.circular) + 1
-		}
-		return p.style("[Circular *"+strconv.Itoa(p.circular[o])+"]", "special")
-	}
-	s := p.identify(o, level)
-	text := p.object(s, level)
-	p.release(s)
-	return text
 }
 
-func (p *printer) proxy(target, handler *js.Object, level int) string {
-	if p.tooDeep(level) {
-		return p.style("Proxy [Array]", "special")
+func (p *printer) circularReference(o *js.Object) {
+	if p.circular == nil {
+		p.circular = map[*js.Object]int{}
 	}
-	entries := []string{p.inner(target, level+1), p.inner(handler, level+1)}
-	return p.arrange(&block{open: "Proxy [", close: "]", entries: entries}, level+1)
+	if p.circular[o] == 0 {
+		p.circular[o] = len(p.circular) + 1
+	}
+	p.writeStyled("[Circular *"+strconv.Itoa(p.circular[o])+"]", "special")
+}
+
+func (p *printer) proxy(target, handler *js.Object, level int) {
+	if p.tooDeep(level) {
+		p.writeStyled("Proxy [Array]", "special")
+		return
+	}
+	b := block{open: "Proxy [", close: "]"}
+	p.begin(&b)
+	for _, part := range [...]js.Value{target, handler} {
+		p.inner(part, level+1)
+		p.endEntry()
+	}
+	p.arrange(&b, level+1)
 }
 
 // runCustom returns what an object's own inspect function gives, or the receiver if it has none.
 func (p *printer) runCustom(o, receiver *js.Object, level int) js.Value {
+	if !p.CustomInspect {
+		return receiver
+	}
 	custom := js.Get(o, p.settings.custom)
 	if !js.IsFunction(custom) || custom == js.Value(p.settings.function) {
 		return receiver
@@ -204,58 +165,70 @@ func (p *printer) runCustom(o, receiver *js.Object, level int) js.Value {
 	return p.r.Call(custom, receiver, depthValue(p.Depth-float64(level)), p.Export(options), Function(p.r))
 }
 
-func (p *printer) object(s *subject, level int) string {
-	o := s.o
+func (p *printer) object(s *subject, level int) {
 	var inherited []string
 	if p.ShowHidden && !p.tooDeep(level) {
-		inherited = p.inheritedEntries(o, level)
+		inherited = p.inheritedEntries(s.o, level)
 	}
 	p.outline(s)
 	switch {
-	case s.bare != "" && len(s.keys) == 0 && len(inherited) == 0:
-		return s.bare
-	case p.tooDeep(level) && s.brand == js.BrandRegExp && s.bare != "":
-		return s.bare
+	case s.bare != "" && (len(s.keys)+len(inherited) == 0 || p.tooDeep(level) && s.brand == js.BrandRegExp):
+		p.write(s.bare)
 	case p.tooDeep(level) && s.orphan:
-		return p.style(s.label(), "special")
+		p.writeStyled(s.label(), "special")
 	case p.tooDeep(level):
-		return p.style("["+s.label()+"]", "special")
+		p.writeStyled("["+s.label()+"]", "special")
+	default:
+		p.inside(s, inherited, level+1)
 	}
+}
 
-	level++
-	p.path, p.lastLevel = append(p.path, o), level
+// inside shows an object with its entries, which are at the given level.
+func (p *printer) inside(s *subject, inherited []string, level int) {
 	b := &s.block
-	b.entries = p.contents(s, level)
-	contents := len(b.entries)
+	p.lastLevel = level
+	p.enter(s.o)
+	p.begin(b)
+	p.contents(s, level)
+	contents := p.count(b)
 	for _, key := range s.keys {
-		b.entries = append(b.entries, p.property(o, s, key, level))
+		p.property(s.o, s, key, level)
+		p.endEntry()
 	}
-	b.entries = append(b.entries, inherited...)
-	p.path = p.path[:len(p.path)-1]
+	for _, entry := range inherited {
+		p.entry(entry)
+	}
+	p.leave()
 
-	if number := p.circular[o]; number > 0 {
-		if ref := p.style("<ref *"+strconv.Itoa(number)+">", "special"); p.Compact == CompactAlways {
+	if p.circular != nil && p.circular[s.o] > 0 {
+		if ref := p.style("<ref *"+strconv.Itoa(p.circular[s.o])+">", "special"); p.Compact == CompactAlways {
 			b.open = ref + " " + b.open
 		} else {
 			b.base = strings.TrimSuffix(ref+" "+b.base, " ")
 		}
+		p.rewrite(b, p.entries(b))
 	}
 	if p.Sorted && b.list {
-		p.sort(b.entries[contents:])
+		p.sort(b, contents)
 	} else if p.Sorted {
-		p.sort(b.entries)
+		p.sort(b, 0)
 	}
-	text := p.arrange(b, level)
-	p.account(level, len(text))
-	return text
+	p.arrange(b, level)
+	p.account(level, len(p.out)-b.start)
 }
 
-func (p *printer) sort(entries []string) {
-	texts := p.r.NewStrings(entries)
-	p.r.Call(p.r.Intrinsic("Array.prototype.sort"), texts, js.Or(p.compare, js.Undefined))
-	for i := range entries {
-		entries[i] = js.ToString(js.At(texts, i))
+// sort orders a block's entries, apart from some at its start.
+func (p *printer) sort(b *block, fixed int) {
+	entries := p.entries(b)
+	texts := p.r.ArrayFor(len(entries) - fixed)
+	for _, entry := range entries[fixed:] {
+		js.Push(texts, jsString(entry))
 	}
+	p.r.Call(p.r.Intrinsic("Array.prototype.sort"), texts, js.Or(p.compare, js.Undefined))
+	for i := range entries[fixed:] {
+		entries[fixed+i] = textOf(js.At(texts, i))
+	}
+	p.rewrite(b, entries)
 }
 
 func (p *printer) account(level, size int) {

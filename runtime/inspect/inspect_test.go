@@ -22,9 +22,11 @@ func TestQuotedStringsEvaluateToThemselves(t *testing.T) {
 
 func BenchmarkFormat(b *testing.B) {
 	r := js.New()
-	record, _ := r.VM.RunString("({ id: 12345, tags: ['a', 'b'] })")
-	var out []byte
+	record := r.Run(r.Compile(js.Source{Text: "({ id: 12345, tags: ['a', 'b'] })"}))
+	args := []js.Value{js.Str("line %d"), js.Int(12345), record}
+	var out Text
 	for b.Loop() {
-		out = Defaults(r).AppendFormat(out[:0], r, []js.Value{js.Str("line %d"), js.Int(12345), record})
+		options := Defaults(r)
+		out = options.AppendFormat(out[:0], r, args)
 	}
 }

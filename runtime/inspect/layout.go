@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"bytes"
 	"math"
 	"slices"
 	"strings"
@@ -8,18 +9,67 @@ import (
 	"github.com/gonode/gonode/runtime/inspect/termtext"
 )
 
-// A block is an object whose entries are already text, and only need arranging: base open entries close.
+// A block is an object being written: base open entries close. It is first written as if on one line,
+// with a separator after each entry, and most blocks stay that way.
 type block struct {
 	base, open, close string
-	entries           []string
 	list              bool // the entries have no keys, so they may stand in columns
 	numbers           int  // how many of the first entries are numbers, which align to the right
+	start, body       int  // where it and its entries start in the printer's out
+	first             int  // where its entries start in the printer's ends
 }
 
+const separator = ", "
+
+func (p *printer) begin(b *block) {
+	switch b.start = len(p.out); {
+	case b.base == "":
+		p.write(b.open)
+	case p.Compact == CompactAlways:
+		p.write(b.open + " " + b.base)
+	default:
+		p.write(b.base + " " + b.open)
+	}
+	p.write(" ")
+	b.body, b.first = len(p.out), len(p.ends)
+}
+
+func (p *printer) endEntry() {
+	p.ends = append(p.ends, len(p.out))
+	p.write(separator)
+}
+
+func (p *printer) entry(text string) {
+	p.write(text)
+	p.endEntry()
+}
+
+// count returns how many entries a block has so far.
+func (p *printer) count(b *block) int { return len(p.ends) - b.first }
+
+// entries returns a copy of a block's entries.
+func (p *printer) entries(b *block) []string {
+	entries, text, from := make([]string, p.count(b)), string(p.out[b.body:]), 0
+	for i, end := range p.ends[b.first:] {
+		entries[i], from = text[from:end-b.body], end-b.body+len(separator)
+	}
+	return entries
+}
+
+// rewrite starts a block again, with the given entries.
+func (p *printer) rewrite(b *block, entries []string) {
+	p.out, p.ends = p.out[:b.start], p.ends[:b.first]
+	p.begin(b)
+	for _, entry := range entries {
+		p.entry(entry)
+	}
+}
+
+const blankLine = "\n                                                                "
+
 func spaces(n int) string {
-	const plenty = "                                                                "
-	if n <= len(plenty) {
-		return plenty[:max(n, 0)]
+	if n < len(blankLine) {
+		return blankLine[1:][:max(n, 0)]
 	}
 	return strings.Repeat(" ", n)
 }
@@ -32,99 +82,123 @@ func (p *printer) indented(text string) string {
 	return strings.ReplaceAll(text, "\n", "\n"+spaces(p.indent))
 }
 
-// arrange lays out a block whose entries are at the given level of nesting.
-func (p *printer) arrange(b *block, level int) string {
+// arrange ends a block whose entries are at the given level of nesting.
+func (p *printer) arrange(b *block, level int) {
 	if p.Compact == CompactAlways {
-		return p.arrangeDense(b)
+		p.arrangeDense(b)
+		return
 	}
-	head := b.open
-	if b.base != "" {
-		head = b.base + " " + b.open
-	}
-	rows := b.entries
+	var rows []string
 	if p.Compact >= 1 {
-		if b.list && len(rows) > 6 {
+		if b.list && p.count(b) > 6 {
 			rows = p.columns(b)
 		}
 		// Only the innermost levels share a line.
 		const margin = 10
-		if len(rows) == len(b.entries) && p.lastLevel-level < p.Compact &&
-			p.fits(b, len(rows)+p.indent+termtext.Length(b.open)+termtext.Length(b.base)+margin) {
-			if line := p.enclose(head, " ", rows, ", ", " ", b.close); strings.IndexByte(line[len(head):], '\n') < 0 {
-				return line
-			}
+		if rows == nil && p.lastLevel-level < p.Compact && bytes.IndexByte(p.out[b.body:], '\n') < 0 &&
+			p.fits(b, p.count(b)+p.indent+termtext.Length(b.open)+termtext.Length(b.base)+margin) {
+			p.onOneLine(b)
+			return
 		}
 	}
-	between := p.join(",", "\n", spaces(p.indent+2))
-	return p.enclose(head, between[1:], rows, between, between[1:len(between)-2], b.close)
+	if rows == nil {
+		rows = p.entries(b)
+	}
+	newLine := p.newLine()
+	p.onLines(b, newLine, rows, newLine[:len(newLine)-2])
 }
 
 // arrangeDense is the layout of compact: true, where braces never get a line of their own.
-func (p *printer) arrangeDense(b *block) string {
-	head := b.open
-	if b.base != "" {
-		head += " " + b.base
+func (p *printer) arrangeDense(b *block) {
+	switch {
+	case p.fits(b, 0):
+		p.onOneLine(b)
+	case b.base == "" && len(b.open) == 1:
+		p.onLines(b, " ", p.entries(b), " ")
+	default:
+		p.onLines(b, p.newLine(), p.entries(b), " ")
 	}
-	if p.fits(b, 0) {
-		return p.enclose(head, " ", b.entries, ", ", " ", b.close)
+}
+
+// newLine returns what starts the line of an entry.
+func (p *printer) newLine() string {
+	if n := len("\n") + p.indent + 2; n <= len(blankLine) {
+		return blankLine[:n]
 	}
-	between := p.join(",", "\n", spaces(p.indent+2))
-	if len(head) == 1 {
-		return p.enclose(head, " ", b.entries, between, " ", b.close)
+	return "\n" + spaces(p.indent+2)
+}
+
+func (p *printer) onOneLine(b *block) {
+	p.out, p.ends = append(p.out[:max(len(p.out)-len(separator), b.body)], ' '), p.ends[:b.first]
+	p.write(b.close)
+}
+
+// onLines puts rows, one below the other, in place of a block's entries.
+func (p *printer) onLines(b *block, before string, rows []string, after string) {
+	p.out, p.ends = p.out[:b.body-len(" ")], p.ends[:b.first]
+	p.write(before)
+	newLine := p.newLine()
+	for i, row := range rows {
+		if i > 0 {
+			p.out = append(append(p.out, ','), newLine...)
+		}
+		p.write(row)
 	}
-	return p.enclose(head, between[1:], b.entries, between, " ", b.close)
+	p.write(after)
+	p.write(b.close)
 }
 
 // fits reports whether the entries have room on a line of which some is already used.
 func (p *printer) fits(b *block, used int) bool {
-	used += len(b.entries)
-	if used+len(b.entries) > p.BreakLength {
+	count := p.count(b)
+	room := p.BreakLength - used - count
+	if count > room || b.base != "" && strings.Contains(b.base, "\n") {
 		return false
 	}
-	for _, entry := range b.entries {
-		if p.Colors {
-			entry = termtext.Strip(entry)
-		}
-		if used += termtext.Length(entry); used > p.BreakLength {
-			return false
-		}
+	text := view(p.out[b.body:])
+	if room += count * len(separator); len(text) <= room {
+		return true
+	} else if p.Colors {
+		text = termtext.Strip(text)
 	}
-	return b.base == "" || !strings.Contains(b.base, "\n")
+	return termtext.Length(text) <= room
 }
 
-// columns sets many short entries in a grid, and returns its rows.
+// columns sets many short entries in a grid, and returns its rows, or nil if they make none.
 func (p *printer) columns(b *block) []string {
-	cells, note := b.entries, []string(nil)
+	entries := p.entries(b)
+	cells, note := entries, []string(nil)
 	if len(cells) > p.MaxArrayLength {
 		cells, note = cells[:len(cells)-1], cells[len(cells)-1:] // "... n more items"
 	}
 	widths := make([]int, len(cells))
 	for i, cell := range cells {
-		widths[i] = termtext.Width(cell)
+		widths[i] = width(cell)
 	}
-	count := p.columnCount(widths, len(b.entries))
+	count := p.columnCount(widths, len(entries))
 	if count <= 1 {
-		return b.entries
+		return nil
 	}
 	columnWidths := make([]int, count)
 	for i, width := range widths {
 		columnWidths[i%count] = max(columnWidths[i%count], width)
 	}
-	right := b.numbers >= len(b.entries)
+	right := b.numbers >= len(entries)
 
-	var rows []string
-	var row strings.Builder
-	for i, cell := range cells {
+	rows := entries[:0] // a row takes the place of cells that have been read
+	var grid strings.Builder
+	grid.Grow(len(cells) * (slices.Max(columnWidths) + len(separator)))
+	for i, rowStart := 0, 0; i < len(cells); i++ {
 		padding := spaces(columnWidths[i%count] - widths[i])
 		if right {
-			row.WriteString(padding)
+			grid.WriteString(padding)
 			padding = ""
 		}
-		if row.WriteString(cell); i%count == count-1 || i == len(cells)-1 {
-			rows = append(rows, row.String())
-			row.Reset()
+		if grid.WriteString(cells[i]); i%count == count-1 || i == len(cells)-1 {
+			rows, rowStart = append(rows, grid.String()[rowStart:]), grid.Len()
 		} else {
-			row.WriteString(", " + padding)
+			grid.WriteString(separator)
+			grid.WriteString(padding)
 		}
 	}
 	return append(rows, note...)

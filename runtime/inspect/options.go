@@ -23,19 +23,20 @@ type Options struct {
 	NumericSeparator, Sorted                              bool
 	Getters                                               string // which to run: "", "get", "set" or "all"
 
-	fatal   bool       // an error with no frames goes without brackets, since on Node it would have had some of Node's own
-	compare js.Value   // orders entries in place of Sorted's own order
-	stylize js.Value   // a script's own way to colour
-	extra   *js.Object // holds options that only custom functions know
+	settings *settings
+	fatal    bool       // an error with no frames goes without brackets, since on Node it would have had some of Node's own
+	compare  js.Value   // orders entries in place of Sorted's own order
+	stylize  js.Value   // a script's own way to colour
+	extra    *js.Object // holds options that only custom functions know
 }
 
 // Defaults returns the options of util.inspect.defaultOptions.
 func Defaults(r *js.Realm) Options {
-	o := Options{Depth: 2, MaxArrayLength: 100, MaxStringLength: 10000, BreakLength: 80, Compact: 3, CustomInspect: true}
-	if changed := settingsOf(r).defaults; changed != nil {
-		return o.With(changed)
+	s := settingsOf(r)
+	if s.defaults != nil {
+		return s.original.With(s.defaults)
 	}
-	return o
+	return s.original
 }
 
 // Listing says which of an object's keys are shown.

@@ -24,16 +24,25 @@ type subject struct {
 	namespace bool
 }
 
-func (p *printer) identify(o *js.Object, level int) *subject {
-	s := p.newSubject(o)
+func (p *printer) identify(s *subject, level int) {
+	o := s.o
 	s.class, s.orphan = p.className(o, level)
-	if tag := attempt(p, o, js.SymToStringTag); js.IsString(tag) {
+	tag, plain := js.Peek(o, js.SymToStringTag)
+	if !plain {
+		tag = attempt(p, o, js.SymToStringTag)
+	}
+	if js.IsString(tag) {
 		// An own tag that shows among the properties is not shown twice.
 		if own, found := js.Own(o, js.SymToStringTag); !found || !p.ShowHidden && own.Attributes&js.Enumerable == 0 {
-			s.tag = js.ToString(tag)
+			s.tag = textOf(tag)
 		}
 	}
-	return s
+}
+
+func (p *printer) labelOf(o *js.Object, level int) string {
+	s := subject{o: o, brand: js.BrandOf(o)}
+	p.identify(&s, level)
+	return s.label()
 }
 
 // className finds the nearest constructor that has a name and of which o is an instance.
@@ -46,8 +55,7 @@ func (p *printer) className(o *js.Object, level int) (name string, orphan bool) 
 		case p.settings.arrayPrototype:
 			return "Array", false
 		}
-		own, _ := js.Own(holder, "constructor")
-		if constructor := js.AsObject(own.Value); constructor != nil && js.IsFunction(constructor) {
+		if constructor := js.AsObject(js.Find(holder, p.settings.constructor).Value()); constructor != nil && js.IsFunction(constructor) {
 			instance := false
 			_ = p.r.Try(func() { instance = p.r.InstanceOf(o, constructor) })
 			if name := plainText(js.Get(constructor, "name")); instance && name != "" {
@@ -65,17 +73,9 @@ func (p *printer) className(o *js.Object, level int) (name string, orphan bool) 
 	if name, orphan = p.className(proto, level+1); orphan {
 		options := p.Options
 		options.CustomInspect, options.Depth = false, -1
-		name = options.Inspect(p.r, proto)
+		name = string(options.Text(p.r, proto))
 	}
 	return "Object <" + name + ">", false
-}
-
-// plainText returns String(v).
-func plainText(v js.Value) string {
-	if symbol, ok := v.(*js.Symbol); ok {
-		return "Symbol(" + symbol.String() + ")"
-	}
-	return js.ToString(v)
 }
 
 // title names the object: "Foo(3) [tag] ". kind stands in for the class of an orphan.
@@ -133,7 +133,7 @@ func (p *printer) outline(s *subject) {
 		p.outlineList(s)
 		return
 	}
-	s.keys = js.AppendKeys(s.keys, s.o, p.Listing())
+	s.keys = p.listKeys(s.o, p.Listing())
 	s.open, s.close = "{", "}"
 	switch {
 	case (s.brand == js.BrandMap || s.brand == js.BrandSet) && iterable():
@@ -167,7 +167,7 @@ func (p *printer) outlineList(s *subject) {
 	} else {
 		length = js.TypedArrayLength(s.o)
 	}
-	s.keys = js.AppendKeys(s.keys, s.o, p.Listing()|js.WithoutIndexes)
+	s.keys = p.listKeys(s.o, p.Listing()|js.WithoutIndexes)
 	if s.open, s.close, s.list = "[", "]", true; s.class != "Array" || s.tag != "" {
 		s.open = s.title(s.kind(), sized(length)) + "["
 	}
@@ -205,7 +205,7 @@ func (p *printer) outlineBuiltin(s *subject) {
 		if !js.Has(pattern, "source") {
 			pattern = p.r.Construct(p.r.Intrinsic("RegExp"), pattern)
 		}
-		described(js.ToString(p.r.Call(p.r.Intrinsic("RegExp.prototype.toString"), pattern)), "regexp")
+		described(textOf(p.r.Call(p.r.Intrinsic("RegExp.prototype.toString"), pattern)), "regexp")
 	case s.brand == js.BrandDate && math.IsNaN(p.r.Call(p.r.Intrinsic("Date.prototype.getTime"), s.o).ToFloat()):
 		described("Invalid Date", "date")
 	case s.brand == js.BrandDate:
@@ -216,7 +216,7 @@ func (p *printer) outlineBuiltin(s *subject) {
 	case s.brand == js.BrandBoxed:
 		p.outlineBoxed(s)
 	case s.tag == "URL" && js.IsString(attempt(p, s.o, "href")):
-		s.base = js.ToString(js.Get(s.o, "href"))
+		s.base = textOf(js.Get(s.o, "href"))
 		s.brand, s.bare = js.BrandObject, s.base
 	case js.IsNamespace(s.o):
 		s.open, s.namespace = s.title("Module", "")+"{", true
@@ -240,9 +240,10 @@ func (p *printer) outlineBoxed(s *subject) {
 	} else if s.class != kind {
 		kind += " (" + s.class + ")"
 	}
-	plain := *p
+	plain := printer{Options: p.Options, progress: progress{indent: p.indent}}
 	plain.Colors, plain.stylize = false, nil
-	s.base = "[" + kind + ": " + plain.primitive(primitive) + "]" + s.tagSuffix()
+	plain.primitive(primitive)
+	s.base = "[" + kind + ": " + string(plain.out) + "]" + s.tagSuffix()
 	s.bare = p.style(s.base, style)
 }
 
@@ -272,9 +273,9 @@ func (p *printer) functionText(s *subject) string {
 	}
 	switch name := js.Get(s.o, "name"); {
 	case !js.IsString(name):
-		text += ": " + p.value(name, 0) + "]"
+		text += ": " + p.capture(func() { p.value(name, 0) }) + "]"
 	case name.ToBoolean():
-		text += ": " + js.ToString(name) + "]"
+		text += ": " + textOf(name) + "]"
 	default:
 		text += " (anonymous)]"
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -11,23 +12,21 @@ import (
 	js "github.com/gonode/gonode/runtime/engine"
 )
 
-func (p *printer) primitive(v js.Value) string {
-	switch text, isString := v.(js.String); {
-	case isString:
-		return p.text(text)
+func (p *printer) primitive(v js.Value) {
+	switch start := len(p.out); {
 	case js.IsNumber(v):
-		return p.style(p.numeral(v), "number")
+		p.out = p.appendNumeral(p.out, v)
+		p.paint(start, "number")
+	case js.IsString(v):
+		p.text(v.(js.String))
 	case js.IsBigInt(v):
-		return p.style(p.numeral(v), "bigint")
+		p.out = p.appendNumeral(p.out, v)
+		p.paint(start, "bigint")
 	case v == js.Null:
-		return p.style("null", "null")
+		p.writeStyled("null", "null")
+	default:
+		p.writeStyled(plainText(v), js.TypeOf(v))
 	}
-	return p.style(plainText(v), js.TypeOf(v))
-}
-
-func (p *printer) numeral(v js.Value) string {
-	var room [32]byte
-	return p.keep(p.appendNumeral(room[:0], v))
 }
 
 // appendNumeral writes a number or a bigint.
@@ -67,37 +66,55 @@ func separateDigits(text string) string {
 }
 
 // text quotes a string. A long one is split after its line breaks, and a very long one is cut.
-func (p *printer) text(s js.String) string {
+func (p *printer) text(s js.String) {
 	const shortestSplit = 17
-	var note string
-	if extra := s.Length() - p.MaxStringLength; extra > 0 {
-		s, note = s.Substring(0, p.MaxStringLength), "... "+count(extra, "more character")
-	}
 	length := s.Length()
+	if length > p.MaxStringLength {
+		p.text(s.Substring(0, p.MaxStringLength))
+		p.write("... " + count(length-p.MaxStringLength, "more character"))
+		return
+	}
 	if p.Compact == CompactAlways || length < shortestSplit || length <= p.BreakLength-p.indent-4 {
-		return p.style(p.quote(s), "string") + note
+		p.quote(s)
+		return
 	}
-	var lines []string
-	for start, i := 0, 0; i < length; i++ {
-		if s.CharAt(i) == '\n' || i == length-1 {
-			lines, start = append(lines, p.style(p.quote(s.Substring(start, i+1)), "string")), i+1
+	for start, end := 0, 0; start < length; start = end {
+		if end = lineEnd(s, start); start > 0 {
+			p.write(" +")
+			p.write(p.newLine())
 		}
+		p.quote(s.Substring(start, end))
 	}
-	return strings.Join(lines, " +\n"+spaces(p.indent+2)) + note
+}
+
+// lineEnd returns the index that follows the next line break, or the length of s.
+func lineEnd(s js.String, start int) int {
+	ascii, units := js.Contents(s)
+	var at int
+	if units == nil {
+		at = strings.IndexByte(ascii[start:], '\n')
+	} else {
+		at = slices.Index(units[start:], '\n')
+	}
+	if at < 0 {
+		return s.Length()
+	}
+	return start + at + 1
 }
 
 // quote writes a string literal, in the first kind of quotes that need no escaping.
-func (p *printer) quote(s js.String) string {
-	var room [64]byte
-	out := appendEscaped(append(room[:0], '\''), s, '\'')
-	switch text := out[1:]; {
-	case bytes.IndexByte(text, '\'') < 0:
+func (p *printer) quote(s js.String) {
+	start := len(p.out)
+	out := appendEscaped(append(p.out, '\''), s, '\'')
+	switch text := out[start+1:]; {
+	case len(text) == s.Length() || bytes.IndexByte(text, '\'') < 0: // an escape would have made it longer
 	case bytes.IndexByte(text, '"') < 0:
-		out = appendEscaped(append(out[:0], '"'), s, '"')
+		out = appendEscaped(append(out[:start], '"'), s, '"')
 	case bytes.IndexByte(text, '`') < 0 && !bytes.Contains(text, []byte("${")):
-		out = appendEscaped(append(out[:0], '`'), s, '`')
+		out = appendEscaped(append(out[:start], '`'), s, '`')
 	}
-	return p.keep(append(out, out[0]))
+	p.out = append(out, out[start])
+	p.paint(start, "string")
 }
 
 func appendEscaped(out []byte, s js.String, quote byte) []byte {

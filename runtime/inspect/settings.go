@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"slices"
 	"strings"
 
 	js "github.com/gonode/gonode/runtime/engine"
@@ -8,7 +9,9 @@ import (
 
 // settings are the objects through which scripts change how a realm inspects. Each is made at first need.
 type settings struct {
+	original                           Options
 	custom                             *js.Symbol
+	constructor                        js.Key
 	arrayPrototype                     *js.Object
 	function, defaults, styles, colors *js.Object
 	stylizers                          map[bool]*js.Object
@@ -17,7 +20,10 @@ type settings struct {
 }
 
 func settingsOf(r *js.Realm) *settings {
-	s, _ := js.Local[settings](r)
+	s, fresh := js.Local[settings](r)
+	if fresh {
+		s.original = Options{Depth: 2, MaxArrayLength: 100, MaxStringLength: 10000, BreakLength: 80, Compact: 3, CustomInspect: true, settings: s}
+	}
 	return s
 }
 
@@ -56,14 +62,14 @@ func Function(r *js.Realm) *js.Object {
 				options.set(name, v)
 			}
 		}
-		return js.Str(options.With(c.Argument(1)).Inspect(r, c.Argument(0)))
+		return options.With(c.Argument(1)).Text(r, c.Argument(0)).JS()
 	})
 	js.Put(s.function, "custom", Custom(r))
 	for _, table := range []struct {
 		name  string
 		field **js.Object
 		get   func(*js.Realm) *js.Object
-	}{{"colors", &s.colors, Colors}, {"styles", &s.styles, styles}} {
+	}{{"colors", &s.colors, s.colorTable}, {"styles", &s.styles, s.styleTable}} {
 		js.DefineProperty(s.function, table.name, js.Property{
 			Attributes: js.Enumerable | js.Configurable,
 			Getter:     r.NewFunction("get", 0, func(js.Call) js.Value { return table.get(r) }),
@@ -76,8 +82,7 @@ func Function(r *js.Realm) *js.Object {
 	return s.function
 }
 
-func styles(r *js.Realm) *js.Object {
-	s := settingsOf(r)
+func (s *settings) styleTable(r *js.Realm) *js.Object {
 	if s.styles == nil {
 		s.styles = r.Create(nil)
 		for pair := range strings.FieldsSeq(`special:cyan number:yellow bigint:yellow boolean:yellow undefined:grey
@@ -90,8 +95,9 @@ func styles(r *js.Realm) *js.Object {
 }
 
 // Colors returns util.inspect.colors: for each name, the terminal's codes that turn it on and off.
-func Colors(r *js.Realm) *js.Object {
-	s := settingsOf(r)
+func Colors(r *js.Realm) *js.Object { return settingsOf(r).colorTable(r) }
+
+func (s *settings) colorTable(r *js.Realm) *js.Object {
 	if s.colors != nil {
 		return s.colors
 	}
@@ -134,13 +140,21 @@ func Colors(r *js.Realm) *js.Object {
 	return s.colors
 }
 
-// colorize wraps text in the colour that util.inspect.styles gives a kind of value.
-func colorize(r *js.Realm, text, style string) string {
-	color := js.AsObject(js.Get(Colors(r), js.KeyOf(js.Get(styles(r), style))))
+// colorize wraps the end of some text in the colour that util.inspect.styles gives a kind of value.
+func (s *settings) colorize(r *js.Realm, text []byte, start int, style string) []byte {
+	color := js.AsObject(js.Get(s.colorTable(r), js.KeyOf(js.Get(s.styleTable(r), style))))
 	if color == nil {
 		return text
 	}
-	return "\x1b[" + js.ToString(js.At(color, 0)) + "m" + text + "\x1b[" + js.ToString(js.At(color, 1)) + "m"
+	var room [16]byte
+	return appendCode(slices.Insert(text, start, appendCode(room[:0], js.At(color, 0))...), js.At(color, 1))
+}
+
+func appendCode(out []byte, code js.Value) []byte {
+	if out = append(out, "\x1b["...); js.IsNumber(code) {
+		return append(js.AppendNumber(out, code), 'm')
+	}
+	return append(append(out, textOf(code)...), 'm')
 }
 
 // stylizer returns the options.stylize that custom functions are given.
@@ -149,7 +163,7 @@ func (s *settings) stylizer(r *js.Realm, colors bool) *js.Object {
 		s.stylizers = map[bool]*js.Object{
 			false: r.NewFunction("stylizeNoColor", 1, func(c js.Call) js.Value { return c.Argument(0) }),
 			true: r.NewFunction("stylizeWithColor", 2, func(c js.Call) js.Value {
-				return js.Str(colorize(r, js.ToString(c.Argument(0)), js.ToString(c.Argument(1))))
+				return Text(s.colorize(r, []byte(textOf(c.Argument(0))), 0, js.ToString(c.Argument(1)))).JS()
 			}),
 		}
 	}
