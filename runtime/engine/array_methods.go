@@ -136,6 +136,14 @@ func (r *Realm) mendObject(class *Object) {
 	list("keys", func(o *shapedObject, i int) Value { return o.shape.key(i) })
 	list("values", func(o *shapedObject, i int) Value { return dataOf(o.slots[i]) })
 	list("entries", func(o *shapedObject, i int) Value { return r.ArrayOf(o.shape.key(i), dataOf(o.slots[i])) })
+	for _, method := range [...]string{"freeze", "seal"} {
+		override(class, method, func(c Call, original Func) Value {
+			if BrandOf(c.Argument(0)) != BrandTypedArray {
+				return original(c)
+			}
+			return r.lockTypedArray(AsObject(c.Argument(0)), method)
+		})
+	}
 	override(class, "create", func(c Call, create Func) Value {
 		if proto := c.Argument(0); len(c.Arguments) == 1 && (proto == Null || AsObject(proto) != nil) {
 			return r.Create(AsObject(proto))

@@ -180,6 +180,25 @@ func (r *Realm) mendTypedArrays(proto *Object) {
 	r.guardMethods(proto)
 }
 
+// lockTypedArray is Object.freeze or Object.seal. V8 locks the named properties before it refuses the elements.
+func (r *Realm) lockTypedArray(o *Object, method string) Value {
+	if State[*resizableView](o) != nil {
+		r.Throwf("TypeError", "Cannot %s", method)
+	}
+	filled(o).extensible = false
+	for _, key := range AppendKeys(nil, o, WithHidden|WithSymbols|WithoutIndexes) {
+		p, _ := Own(o, key)
+		if p.Attributes &^= Configurable; method == "freeze" {
+			p.Attributes &^= Writable
+		}
+		DefineProperty(o, key, p)
+	}
+	if TypedArrayLength(o) > 0 {
+		r.Throwf("TypeError", "Cannot %s array buffer views with elements", method)
+	}
+	return o
+}
+
 func (r *Realm) mendView(class *Object, elementSize int) {
 	r.Intrinsic("ArrayBuffer") // which a script can reach through a view
 	isTyped := class != r.intrinsics["DataView"]

@@ -225,6 +225,7 @@ func TestInstructionsMatchGoja(t *testing.T) {
 			do switch (a) { case 1: } while (a); new a(...b); a(...b); throw new.target + `+"`${a}${b}`"+` }
 		function captured(a) { var v; let l; [v, l]; var w; let m; return () => [a, w, m] }
 		function evaluating(a) { eval(...a) }
+		function referencing(a) { a.b ??= a[0] ||= 1; return () => { 'use strict'; a.b ??= a[0] ||= 1 } }
 		function strict() { 'use strict'; return arguments instanceof g }
 		function others(a, b = 1) { var v = a && b || !a; [v, ...b] = [-a, +a, ~a, a * b, a / b, a % b, a == b, a != b, a[b] += 1];
 			for (v of a); a.b = b }

@@ -61,6 +61,8 @@ func (f failure) reword(text string) string {
 	case strings.HasPrefix(text, "Receiver is not an object") && strings.HasPrefix(op, "set"):
 		receiver, key := f.member(1)
 		return "Cannot create property '" + key + "' on " + TypeOf(receiver) + " '" + Describe(receiver) + "'"
+	case strings.HasPrefix(text, "Cannot delete property") && op == "deleteElemStrict" && BrandOf(f.peek(1)) == BrandTypedArray:
+		return "Cannot delete property '" + Describe(f.peek(0)) + "' of [object " + TypedArrayName(f.peek(1)) + "]"
 	case text == "Cannot access a variable before initialization":
 		return "Cannot access '" + f.code[f.offset:wordEnd(f.code, f.offset)] + "' before initialization"
 	case strings.HasPrefix(op, "call") && strings.HasPrefix(text, "Class constructor cannot"):

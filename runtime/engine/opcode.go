@@ -32,6 +32,7 @@ const (
 	opNewTarget
 	opDelete
 	opThrow
+	opReference
 	opNamedCaptured
 
 	// These make objects.
@@ -136,6 +137,7 @@ var opcodeTypes = [...]string{
 	opShortCircuit: " jopt joptc joptdel joptdelc ", opStartSpreadCall: " _startVariadic ",
 	opSpreadCall: " _callVariadic _newVariadic _superCallVariadic _callEvalVariadic _callEvalVariadicStrict ",
 	opNewTarget:  " _loadNewTarget ", opDelete: " _deleteElem _deleteElemStrict ", opThrow: " _throw ",
+	opReference:     " getPropRef getPropRefStrict _getElemRef _getElemRefStrict ",
 	opNamedCaptured: " resolveMixed loadMixed loadMixedLex ",
 
 	opNewArray: " newArray ", opNewObject: " _newObject ", opPutMember: " putProp definePropKeyed ", opNew: " _new ", opSuperCall: " superCall ",

@@ -201,7 +201,7 @@ func (s *Scanner) skipSpace() (newline bool) {
 			s.skipLine()
 		case c == '/' && s.at("/*"):
 			comment, _, _ := strings.Cut(s.src[s.pos+2:], "*/")
-			newline = newline || strings.Contains(comment, "\n")
+			newline = newline || strings.ContainsAny(comment, lineEnds)
 			s.pos = min(s.pos+len(comment)+4, len(s.src))
 		case c >= utf8.RuneSelf:
 			r, size := utf8.DecodeRuneInString(s.src[s.pos:])
@@ -223,7 +223,7 @@ func (s *Scanner) skipString(quote byte) {
 		case quote:
 			s.pos++
 			return
-		case '\n':
+		case '\n', '\r':
 			return
 		case '\\':
 			if s.pos++; s.at("\r\n") {
@@ -260,7 +260,7 @@ func (s *Scanner) skipRegExp() bool {
 	}
 	inClass := false
 	i := s.pos + 1
-	for ; i < len(s.src) && s.src[i] != '\n'; i++ {
+	for ; i < len(s.src) && s.src[i] != '\n' && s.src[i] != '\r'; i++ {
 		switch c := s.src[i]; {
 		case c == '\\':
 			i++

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -30,16 +31,46 @@ type Position struct{ Line, Column int }
 func (t *Text) index() []int {
 	if t.lines == nil {
 		t.lines = []int{0}
-		for at := 0; ; {
-			length := strings.IndexByte(t.Code[at:], '\n')
-			if length < 0 {
-				break
-			}
-			at += length + 1
-			t.lines = append(t.lines, at)
+		for _, next := range lines(t.Code) {
+			t.lines = append(t.lines, next)
 		}
+		t.lines = t.lines[:len(t.lines)-1]
 	}
 	return t.lines
+}
+
+const lineEnds = "\n\r\u2028\u2029"
+
+// lines ranges over the lines of a source, without their endings, each with where the next starts.
+func lines(src string) iter.Seq2[string, int] {
+	return func(yield func(string, int) bool) {
+		// Nearly every source has only LF or CRLF, which can be searched for many times faster.
+		usual := strings.Count(src, "\r") == strings.Count(src, "\r\n") && !strings.Contains(src, "\u2028") && !strings.Contains(src, "\u2029")
+		for at := 0; ; {
+			var line string
+			if usual {
+				line, _, _ = strings.Cut(src[at:], "\n")
+				line = strings.TrimSuffix(line, "\r")
+			} else {
+				line = firstLine(src[at:])
+			}
+			at += len(line)
+			_, ending := utf8.DecodeRuneInString(src[at:])
+			if strings.HasPrefix(src[at:], "\r\n") {
+				ending++
+			}
+			if at += ending; !yield(line, at) || ending == 0 {
+				return
+			}
+		}
+	}
+}
+
+func firstLine(src string) string {
+	if end := strings.IndexAny(src, lineEnds); end >= 0 {
+		return src[:end]
+	}
+	return src
 }
 
 func (t *Text) lineStart(line int) int {
@@ -79,9 +110,9 @@ func width(text string) (units int) {
 
 // Line returns a line of the user's text, without its ending.
 func (t *Text) Line(number int) string {
-	for line := range strings.Lines(t.Original) {
+	for line := range lines(t.Original) {
 		if number--; number == 0 {
-			return strings.TrimRight(line, "\r\n")
+			return line
 		}
 	}
 	return ""
@@ -89,8 +120,7 @@ func (t *Text) Line(number int) string {
 
 // TokenWidth is the number of columns of the token at an offset into Code.
 func (t *Text) TokenWidth(offset int) int {
-	line, _, _ := strings.Cut(tokenAt(t.Code, offset).Text, "\n")
-	return width(line)
+	return width(firstLine(tokenAt(t.Code, offset).Text))
 }
 
 // OriginalName undoes esbuild's numbering of a name that hides another, which a script would see

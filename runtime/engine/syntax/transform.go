@@ -52,7 +52,7 @@ func SourceMapURL(src string) string {
 	if at < 0 {
 		return ""
 	}
-	line, _, _ := strings.Cut(src[at+len(directive):], "\n")
+	line := firstLine(src[at+len(directive):])
 	if strings.ContainsAny(line, "\"'`") { // it is in a string
 		return ""
 	}

@@ -100,7 +100,7 @@ func (p *Plan) scan(path string, optional bool) {
 		found, why := p.locate(path, r)
 		if why != "" {
 			fatal := !mayFail && r.name != "" && !p.isOptional(path, r.name)
-			p.Problems = append(p.Problems, Problem{path, 1 + strings.Count(source[:r.offset], "\n"), why, fatal})
+			p.Problems = append(p.Problems, Problem{path, (&syntax.Text{Code: source}).Position(r.offset).Line, why, fatal})
 		} else if found != "" {
 			p.scan(p.files.Real(found), optional || r.guarded)
 		}
