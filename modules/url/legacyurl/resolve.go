@@ -127,8 +127,9 @@ func (u URL) merge(ref URL) URL {
 	return u
 }
 
+// removeDots works in place.
 func removeDots(path []string, mayClimb bool) []string {
-	var kept []string
+	kept := path[:0]
 	for _, segment := range path {
 		switch {
 		case segment == ".":

@@ -88,15 +88,19 @@ func startsWithUser(s string) bool {
 
 // escapeASCII percent-encodes the given characters and no others.
 func escapeASCII(s, chars string) string {
-	var out strings.Builder
-	for {
-		before, from := cutAny(s, chars)
-		if out.WriteString(before); from == "" {
-			return out.String()
-		}
-		out.WriteString(weburl.Set{}.With(chars).Encode(from[:1]))
-		s = from[1:]
+	if !strings.ContainsAny(s, chars) {
+		return s
 	}
+	const digits = "0123456789ABCDEF"
+	out := make([]byte, 0, len(s)+16)
+	for _, c := range []byte(s) {
+		if strings.IndexByte(chars, c) >= 0 {
+			out = append(out, '%', digits[c>>4], digits[c&15])
+		} else {
+			out = append(out, c)
+		}
+	}
+	return string(out)
 }
 
 func (u *URL) parseAuthority(s string) (rest string, err error) {
