@@ -4,6 +4,7 @@ import (
 	"crypto/subtle"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/gonode/gonode/modules/crypto/ciphers"
 	"github.com/gonode/gonode/runtime/bind"
@@ -14,6 +15,7 @@ import (
 type cipher struct {
 	ciphers.Cipher
 	auth           ciphers.Authenticator // nil for one that makes no tag
+	ccm            *ciphers.CCM          // nil for any other mode
 	gcm            bool
 	decrypt, ended bool
 	// tagLength is 0 if the script did not choose one.
@@ -29,8 +31,11 @@ func (m *module) defineCiphers() {
 	m.exports.LazyMethod("getCiphers", 0, func(js.Call) js.Value {
 		var names []string
 		for _, info := range ciphers.All() {
-			names = append(names, info.Name)
+			if names = append(names, info.Name); info.Alias != "" {
+				names = append(names, info.Alias)
+			}
 		}
+		slices.Sort(names)
 		return m.NewStrings(names)
 	})
 	m.exports.LazyMethod("getCipherInfo", 2, m.getCipherInfo)
@@ -42,12 +47,22 @@ func (m *module) getCipherInfo(c js.Call) js.Value {
 	}
 	options := m.CheckOptions(c.Argument(1), "options")
 	info, found := ciphers.Find(c.Argument(0).String())
+	if js.IsNumber(c.Argument(0)) {
+		all, nid := ciphers.All(), m.CheckInt32(c.Argument(0), "nameOrNid")
+		if at := slices.IndexFunc(all, func(info ciphers.Info) bool { return info.NID == nid }); at >= 0 {
+			info, found = all[at], true
+		}
+	}
 	keyLength := m.CheckInt32(js.Or(js.Get(options, "keyLength"), js.Int(info.KeyLength)), "options.keyLength")
 	ivLength := m.CheckInt32(js.Or(js.Get(options, "ivLength"), js.Int(info.IVLength)), "options.ivLength")
-	if !found || keyLength != info.KeyLength || ivLength != info.IVLength && (info.Mode != "gcm" || ivLength < 1) {
+	if !found || keyLength != info.KeyLength || !info.TakesIV(ivLength) {
 		return js.Undefined
 	}
-	o := m.Record(js.NewShape("mode", "name", "blockSize", "ivLength", "keyLength"), js.Str(info.Mode), js.Str(info.Name), js.Int(info.BlockSize), js.Int(ivLength), js.Int(keyLength))
+	o := m.Record(js.NewShape("mode", "name", "nid", "blockSize", "ivLength", "keyLength"),
+		js.Str(info.Mode), js.Str(strings.ToLower(info.Name)), js.Int(info.NID), js.Int(info.BlockSize), js.Int(ivLength), js.Int(keyLength))
+	if info.Mode == "stream" {
+		js.Delete(o, "blockSize")
+	}
 	if ivLength == 0 {
 		js.Delete(o, "ivLength")
 	}
@@ -69,21 +84,37 @@ func (m *module) newCipher(c js.Call, decrypt bool) *cipher {
 	}
 	state := &cipher{Cipher: must[ciphers.Cipher](m)(info.New(key, iv, decrypt)), decrypt: decrypt, gcm: info.Mode == "gcm"}
 	state.auth, _ = state.Cipher.(ciphers.Authenticator)
-	if length := js.Get(options, "authTagLength"); !js.IsNullish(length) {
-		if !length.StrictEquals(js.Int(js.ToUint32(length))) {
-			panic(m.InvalidArgValue("options.authTagLength", length, "is invalid"))
-		}
-		if state.auth != nil {
-			state.tagLength = m.checkTagLength(state, int(length.ToInteger()))
+	state.ccm, _ = state.Cipher.(*ciphers.CCM)
+	if length := m.sizeOption(options, "authTagLength"); length >= 0 && state.auth != nil {
+		state.tagLength = m.checkTagLength(state, length)
+	}
+	if state.ccm != nil {
+		if state.ccm.TagLength = state.tagLength; state.tagLength == 0 {
+			panic(m.PlainError("TypeError", "ERR_CRYPTO_INVALID_AUTH_TAG", "authTagLength required for "+name))
 		}
 	}
 	return state
 }
 
+// sizeOption returns -1 for an option that is not given.
+func (m *module) sizeOption(options *js.Object, name string) int {
+	size := js.Get(options, name)
+	if js.IsNullish(size) {
+		return -1
+	} else if !size.StrictEquals(js.Int(js.ToUint32(size))) {
+		panic(m.InvalidArgValue("options."+name, size, "is invalid"))
+	}
+	return int(size.ToInteger())
+}
+
+func (c *cipher) matches(tag [16]byte) bool {
+	return c.tag != nil && subtle.ConstantTimeCompare(c.tag, tag[:len(c.tag)]) == 1
+}
+
 func isGCMTagLength(length int) bool { return slices.Contains([]int{4, 8, 12, 13, 14, 15, 16}, length) }
 
 func (m *module) checkTagLength(c *cipher, length int) int {
-	if length < 1 || length > 16 || c.gcm && !isGCMTagLength(length) || c.tagLength != 0 && length != c.tagLength {
+	if length < 1 || length > 16 || c.gcm && !isGCMTagLength(length) || c.ccm != nil && (length < 4 || length%2 != 0) || c.tagLength != 0 && length != c.tagLength {
 		panic(m.PlainError("TypeError", "ERR_CRYPTO_INVALID_AUTH_TAG", "Invalid authentication tag length: "+strconv.Itoa(length)))
 	}
 	return length
@@ -125,7 +156,7 @@ func (m *module) finalBlock(c *cipher, call js.Call) js.Value {
 			if c.tagLength != 0 {
 				c.tag = tag[:c.tagLength]
 			}
-		} else if c.tag == nil || subtle.ConstantTimeCompare(c.tag, tag[:len(c.tag)]) == 0 {
+		} else if !c.matches(tag) {
 			m.Throwf("Error", "Unsupported state or unable to authenticate data")
 		}
 	}
@@ -142,9 +173,13 @@ func (m *module) cipherClass(name string, decrypt bool) *bind.Class {
 		methods.Method("update", 3, func(c *cipher, call js.Call) js.Value {
 			data := m.chunk(call.Argument(0), call.Argument(1))
 			if c.ended {
-				m.Throwf("Error", "Trying to add data in unsupported state")
+				m.check(ciphers.ErrState)
 			}
-			return m.output(c, must[[]byte](m)(c.Update(data)), call.Argument(2))
+			data = must[[]byte](m)(c.Update(data))
+			if c.ccm != nil && c.decrypt && !c.matches(c.ccm.Tag()) {
+				data = nil // and final throws
+			}
+			return m.output(c, data, call.Argument(2))
 		})
 		methods.Method("final", 1, m.finalBlock)
 		m.flushWith(class, methods.Func(m.finalBlock))
@@ -156,7 +191,13 @@ func (m *module) cipherClass(name string, decrypt bool) *bind.Class {
 			return call.This
 		})
 		methods.Method("setAAD", 2, func(c *cipher, call js.Call) js.Value {
-			data := m.view(call.Argument(0), "aadbuf", js.Get(js.AsObject(call.Argument(1)), "encoding"))
+			options := js.AsObject(call.Argument(1))
+			length, data := m.sizeOption(options, "plaintextLength"), m.view(call.Argument(0), "aadbuf", js.Get(options, "encoding"))
+			if c.ccm != nil && length < 0 {
+				panic(m.PlainError("TypeError", "ERR_MISSING_ARGS", "options.plaintextLength required for CCM mode with AAD"))
+			} else if c.ccm != nil {
+				m.check(c.ccm.Expect(length))
+			}
 			m.requireState(c.auth != nil && !c.ended && c.auth.AddData(data), "setAAD")
 			return call.This
 		})

@@ -38,6 +38,13 @@ func (m *module) load(rt *runtime.Runtime) {
 	m.defineSignatures()
 	m.defineAgreement()
 	m.exportClass("X509Certificate", m.certificateClass)
+	m.exportClass("Certificate", m.spkacClass)
+	m.exports.LazyMethod("setFips", 1, func(c js.Call) js.Value {
+		if c.Argument(0).ToBoolean() {
+			panic(m.Unsupported("FIPS mode"))
+		}
+		return js.Undefined
+	})
 	m.exports.LazyMethod("getFips", 0, func(js.Call) js.Value { return js.Int(0) })
 	m.exports.LazyMethod("secureHeapUsed", 0, func(js.Call) js.Value {
 		return m.Record(js.NewShape("total", "used", "utilization", "min"), js.Int(0), js.Int(0), js.Null, js.Int(2))

@@ -1,10 +1,12 @@
 package crypto
 
 import (
-	"crypto/rand"
+	"math"
 	"math/big"
+	"slices"
 	"strings"
 
+	"github.com/gonode/gonode/modules/crypto/keys"
 	"github.com/gonode/gonode/modules/crypto/ossl"
 	"github.com/gonode/gonode/modules/crypto/primes"
 	"github.com/gonode/gonode/runtime/bind"
@@ -22,8 +24,8 @@ const leastModulus = 512
 
 // A classic is the state of a DiffieHellman, which works modulo a prime.
 type classic struct {
-	prime, generator *big.Int
-	private, public  *big.Int // nil until they are made or set
+	keys.Group
+	private, public *big.Int // nil until they are made or set
 	// vouched is a prime that need not be checked.
 	vouched bool
 }
@@ -33,7 +35,53 @@ func (m *module) namedGroup(c js.Call) *classic {
 	if prime == nil {
 		panic(m.PlainError("Error", "ERR_CRYPTO_UNKNOWN_DH_GROUP", "Unknown DH group"))
 	}
-	return &classic{prime: prime, generator: big.NewInt(2), vouched: true}
+	return &classic{Group: keys.Group{P: prime, G: big.NewInt(2)}, vouched: true}
+}
+
+// classicMaker reads the options of generateKeyPair.
+func (m *module) classicMaker(options *js.Object) maker {
+	given := slices.DeleteFunc([]string{"group", "prime", "primeLength", "generator"}, func(name string) bool { return js.IsNullish(js.Get(options, name)) })
+	switch {
+	case len(given) == 0 || given[0] == "generator":
+		panic(m.TypeError("ERR_MISSING_OPTION", "At least one of the group, prime, or primeLength options is required"))
+	case len(given) > 1 && (given[0] == "group" || given[1] != "generator"):
+		panic(m.incompatible(given[0], given[1]))
+	}
+	v, group := js.Get(options, given[0]), keys.Group{G: big.NewInt(2)}
+	if len(given) > 1 {
+		group.G.SetInt64(int64(m.CheckInteger(js.Get(options, "generator"), "options.generator", 0, math.MaxInt32)))
+	}
+	switch given[0] {
+	case "group":
+		m.CheckString(v, "options.group")
+		return m.namedGroup(js.Call{Arguments: []js.Value{v}}).Generate
+	case "prime":
+		group.P = new(big.Int).SetBytes(m.CheckBytes(v, "options.prime"))
+		return group.Generate
+	}
+	bits := m.CheckInteger(v, "options.primeLength", 0, math.MaxInt32)
+	return func() (_ keys.Key, err error) {
+		if group.P, err = m.safePrime(bits); err != nil {
+			return nil, err
+		}
+		return group.Generate()
+	}
+}
+
+func checkModulus(bits int) error {
+	if bits < leastModulus {
+		return ossl.New("ERR_OSSL_DH_MODULUS_TOO_SMALL", "error:0280007E:Diffie-Hellman routines::modulus too small")
+	} else if bits > primes.MaxBits {
+		return ossl.New("ERR_OSSL_DH_MODULUS_TOO_LARGE", "error:02800067:Diffie-Hellman routines::modulus too large")
+	}
+	return nil
+}
+
+func (m *module) safePrime(bits int) (*big.Int, error) {
+	if err := checkModulus(bits); err != nil {
+		return nil, err
+	}
+	return primes.Form{Bits: bits, Safe: true, Add: big.NewInt(24), Rem: big.NewInt(23)}.Generate(m.Loop.Context())
 }
 
 func (m *module) readGroup(c js.Call) *classic {
@@ -46,30 +94,22 @@ func (m *module) readGroup(c js.Call) *classic {
 	if _, named := bind.ParseEncoding(encoding.String()); js.IsNumber(encoding) || encoding.ToBoolean() && (!js.IsString(encoding) || !named && encoding.String() != "buffer") {
 		encoding, generator, generatorEncoding = js.Undefined, encoding, generator
 	}
-	dh := &classic{generator: big.NewInt(2)}
+	dh := &classic{Group: keys.Group{G: big.NewInt(2)}}
 	if js.IsNumber(generator) && generator.ToBoolean() {
-		dh.generator.SetInt64(int64(m.CheckInt32(generator, "generator")))
+		dh.G.SetInt64(int64(m.CheckInt32(generator, "generator")))
 	} else if generator.ToBoolean() {
-		dh.generator.SetBytes(m.view(generator, "generator", generatorEncoding))
+		dh.G.SetBytes(m.view(generator, "generator", generatorEncoding))
 	}
-	if dh.generator.Cmp(big.NewInt(1)) <= 0 {
+	if dh.G.Cmp(big.NewInt(1)) <= 0 {
 		m.check(ossl.New("ERR_OSSL_DH_BAD_GENERATOR", "error:02800072:Diffie-Hellman routines::bad generator"))
 	}
-	bits := int(given.ToInteger())
-	if !js.IsNumber(given) {
-		dh.prime = new(big.Int).SetBytes(m.view(given, "prime", encoding))
-		if bits = dh.prime.BitLen(); bits > 1 {
-			bits = max(bits, leastModulus) // a short prime may be held, but not made
-		}
+	if js.IsNumber(given) {
+		dh.P, dh.vouched = must[*big.Int](m)(m.safePrime(int(given.ToInteger()))), true
+		return dh
 	}
-	if bits < leastModulus {
-		m.check(ossl.New("ERR_OSSL_DH_MODULUS_TOO_SMALL", "error:0280007E:Diffie-Hellman routines::modulus too small"))
-	} else if bits > primes.MaxBits {
-		m.check(ossl.New("ERR_OSSL_DH_MODULUS_TOO_LARGE", "error:02800067:Diffie-Hellman routines::modulus too large"))
-	}
-	if dh.prime == nil {
-		form := primes.Form{Bits: bits, Safe: true, Add: big.NewInt(24), Rem: big.NewInt(23)}
-		dh.prime, dh.vouched = must[*big.Int](m)(form.Generate(m.Loop.Context())), true
+	dh.P = new(big.Int).SetBytes(m.view(given, "prime", encoding))
+	if bits := dh.P.BitLen(); bits < 2 || bits > leastModulus { // a short prime may be held, but not made
+		m.check(checkModulus(bits))
 	}
 	return dh
 }
@@ -78,19 +118,14 @@ func (dh *classic) verifyError() js.Value {
 	switch {
 	case dh.vouched:
 		return js.Int(0)
-	case dh.prime.BitLen() < leastModulus:
+	case dh.P.BitLen() < leastModulus:
 		return js.Int(modulusTooSmall)
-	case !dh.prime.ProbablyPrime(1):
+	case !dh.P.ProbablyPrime(1):
 		return js.Int(notPrime)
-	case !new(big.Int).Rsh(dh.prime, 1).ProbablyPrime(1):
+	case !new(big.Int).Rsh(dh.P, 1).ProbablyPrime(1):
 		return js.Int(notSafePrime)
 	}
 	return js.Int(0)
-}
-
-// raise gives base to the private key, in as many bytes as the prime has.
-func (dh *classic) raise(base *big.Int) []byte {
-	return new(big.Int).Exp(base, dh.private, dh.prime).FillBytes(make([]byte, (dh.prime.BitLen()+7)/8))
 }
 
 func (m *module) computeClassic(dh *classic, c js.Call) js.Value {
@@ -98,12 +133,12 @@ func (m *module) computeClassic(dh *classic, c js.Call) js.Value {
 	switch {
 	case peer.BitLen() < 2:
 		panic(m.PlainError("RangeError", "ERR_CRYPTO_INVALID_KEYLEN", "Supplied key is too small"))
-	case new(big.Int).Sub(dh.prime, peer).Cmp(big.NewInt(1)) <= 0:
+	case new(big.Int).Sub(dh.P, peer).Cmp(big.NewInt(1)) <= 0:
 		panic(m.PlainError("RangeError", "ERR_CRYPTO_INVALID_KEYLEN", "Supplied key is too large"))
 	case dh.private == nil:
 		panic(m.PlainError("Error", "ERR_CRYPTO_INVALID_STATE", "Cannot compute shared secret without a private key"))
 	}
-	return m.encoded(dh.raise(peer), c.Argument(2))
+	return m.encoded(dh.Raise(peer, dh.private), c.Argument(2))
 }
 
 func (m *module) classicClass(name string, read func(js.Call) *classic) *bind.Class {
@@ -114,9 +149,9 @@ func (m *module) classicClass(name string, read func(js.Call) *classic) *bind.Cl
 		methods.Method("computeSecret", 3, m.computeClassic)
 		methods.Method("generateKeys", 1, func(dh *classic, c js.Call) js.Value {
 			if dh.private == nil {
-				dh.private = must[*big.Int](m)(rand.Int(rand.Reader, new(big.Int).Rsh(dh.prime, 1)))
+				dh.private = must[*big.Int](m)(dh.Exponent())
 			}
-			public := dh.raise(dh.generator)
+			public := dh.Raise(dh.G, dh.private)
 			dh.public = new(big.Int).SetBytes(public)
 			return m.encoded(public, c.Argument(0))
 		})
@@ -134,8 +169,8 @@ func (m *module) classicClass(name string, read func(js.Call) *classic) *bind.Cl
 				})
 			}
 		}
-		number("Prime", func(dh *classic) **big.Int { return &dh.prime })
-		number("Generator", func(dh *classic) **big.Int { return &dh.generator })
+		number("Prime", func(dh *classic) **big.Int { return &dh.P })
+		number("Generator", func(dh *classic) **big.Int { return &dh.G })
 		number("PublicKey", func(dh *classic) **big.Int { return &dh.public })
 		number("PrivateKey", func(dh *classic) **big.Int { return &dh.private })
 		return class

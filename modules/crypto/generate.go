@@ -107,7 +107,7 @@ func (m *module) makerOf(kind string, given js.Value) maker {
 	case "ed25519", "ed448", "x25519", "x448":
 		return keys.FindOctetKind(kind).Generate
 	case "dh":
-		panic(m.Unsupported("A key object for classic Diffie-Hellman"))
+		return m.classicMaker(m.CheckObject(given, "options"))
 	}
 	if lattice := keys.FindLatticeKind(kind); lattice != nil {
 		return lattice.Generate

@@ -93,7 +93,7 @@ func (m *module) generateWebKey(c js.Call) task {
 		key, err := generate()
 		return func() js.Value {
 			private.material, public.material = &material{key: key}, &material{key: key.Public()}
-			return m.Record(pairShape, m.newCryptoKey(&public), m.newCryptoKey(&private))
+			return m.Build(nil, pairShape, m.newCryptoKey(&public), m.newCryptoKey(&private))
 		}, err
 	}
 }

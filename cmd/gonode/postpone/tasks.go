@@ -301,341 +301,344 @@ var modules12 task
 //go:linkname modules13 github.com/gonode/gonode/modules/crypto/ciphers..inittask
 var modules13 task
 
-//go:linkname modules14 golang.org/x/crypto/cryptobyte/asn1..inittask
+//go:linkname modules14 filippo.io/bigmod..inittask
 var modules14 task
 
-//go:linkname modules15 golang.org/x/crypto/cryptobyte..inittask
+//go:linkname modules15 golang.org/x/crypto/cryptobyte/asn1..inittask
 var modules15 task
 
-//go:linkname modules16 github.com/cloudflare/circl/internal/conv..inittask
+//go:linkname modules16 golang.org/x/crypto/cryptobyte..inittask
 var modules16 task
 
-//go:linkname modules17 github.com/cloudflare/circl/math/fp448..inittask
+//go:linkname modules17 github.com/cloudflare/circl/internal/conv..inittask
 var modules17 task
 
-//go:linkname modules18 github.com/cloudflare/circl/dh/x448..inittask
+//go:linkname modules18 github.com/cloudflare/circl/math/fp448..inittask
 var modules18 task
 
-//go:linkname modules19 github.com/cloudflare/circl/kem..inittask
+//go:linkname modules19 github.com/cloudflare/circl/dh/x448..inittask
 var modules19 task
 
-//go:linkname modules20 github.com/cloudflare/circl/internal/sha3..inittask
+//go:linkname modules20 github.com/cloudflare/circl/kem..inittask
 var modules20 task
 
-//go:linkname modules21 github.com/cloudflare/circl/pke/kyber/internal/common/params..inittask
+//go:linkname modules21 github.com/cloudflare/circl/internal/sha3..inittask
 var modules21 task
 
-//go:linkname modules22 github.com/cloudflare/circl/simd/keccakf1600..inittask
+//go:linkname modules22 github.com/cloudflare/circl/pke/kyber/internal/common/params..inittask
 var modules22 task
 
-//go:linkname modules23 github.com/cloudflare/circl/pke/kyber/internal/common..inittask
+//go:linkname modules23 github.com/cloudflare/circl/simd/keccakf1600..inittask
 var modules23 task
 
-//go:linkname modules24 github.com/cloudflare/circl/pke/kyber/kyber1024/internal..inittask
+//go:linkname modules24 github.com/cloudflare/circl/pke/kyber/internal/common..inittask
 var modules24 task
 
-//go:linkname modules25 github.com/cloudflare/circl/pke/kyber/kyber1024..inittask
+//go:linkname modules25 github.com/cloudflare/circl/pke/kyber/kyber1024/internal..inittask
 var modules25 task
 
-//go:linkname modules26 github.com/cloudflare/circl/kem/mlkem/mlkem1024..inittask
+//go:linkname modules26 github.com/cloudflare/circl/pke/kyber/kyber1024..inittask
 var modules26 task
 
-//go:linkname modules27 github.com/cloudflare/circl/pke/kyber/kyber512/internal..inittask
+//go:linkname modules27 github.com/cloudflare/circl/kem/mlkem/mlkem1024..inittask
 var modules27 task
 
-//go:linkname modules28 github.com/cloudflare/circl/pke/kyber/kyber512..inittask
+//go:linkname modules28 github.com/cloudflare/circl/pke/kyber/kyber512/internal..inittask
 var modules28 task
 
-//go:linkname modules29 github.com/cloudflare/circl/kem/mlkem/mlkem512..inittask
+//go:linkname modules29 github.com/cloudflare/circl/pke/kyber/kyber512..inittask
 var modules29 task
 
-//go:linkname modules30 github.com/cloudflare/circl/pke/kyber/kyber768/internal..inittask
+//go:linkname modules30 github.com/cloudflare/circl/kem/mlkem/mlkem512..inittask
 var modules30 task
 
-//go:linkname modules31 github.com/cloudflare/circl/pke/kyber/kyber768..inittask
+//go:linkname modules31 github.com/cloudflare/circl/pke/kyber/kyber768/internal..inittask
 var modules31 task
 
-//go:linkname modules32 github.com/cloudflare/circl/kem/mlkem/mlkem768..inittask
+//go:linkname modules32 github.com/cloudflare/circl/pke/kyber/kyber768..inittask
 var modules32 task
 
-//go:linkname modules33 github.com/cloudflare/circl/sign..inittask
+//go:linkname modules33 github.com/cloudflare/circl/kem/mlkem/mlkem768..inittask
 var modules33 task
 
-//go:linkname modules34 github.com/cloudflare/circl/math..inittask
+//go:linkname modules34 github.com/cloudflare/circl/sign..inittask
 var modules34 task
 
-//go:linkname modules35 github.com/cloudflare/circl/math/mlsbset..inittask
+//go:linkname modules35 github.com/cloudflare/circl/math..inittask
 var modules35 task
 
-//go:linkname modules36 github.com/cloudflare/circl/ecc/goldilocks..inittask
+//go:linkname modules36 github.com/cloudflare/circl/math/mlsbset..inittask
 var modules36 task
 
-//go:linkname modules37 github.com/cloudflare/circl/sign/ed448..inittask
+//go:linkname modules37 github.com/cloudflare/circl/ecc/goldilocks..inittask
 var modules37 task
 
-//go:linkname modules38 github.com/cloudflare/circl/sign/internal/dilithium/params..inittask
+//go:linkname modules38 github.com/cloudflare/circl/sign/ed448..inittask
 var modules38 task
 
-//go:linkname modules39 github.com/cloudflare/circl/sign/internal/dilithium..inittask
+//go:linkname modules39 github.com/cloudflare/circl/sign/internal/dilithium/params..inittask
 var modules39 task
 
-//go:linkname modules40 github.com/cloudflare/circl/sign/mldsa/mldsa44/internal..inittask
+//go:linkname modules40 github.com/cloudflare/circl/sign/internal/dilithium..inittask
 var modules40 task
 
-//go:linkname modules41 github.com/cloudflare/circl/sign/mldsa/mldsa44..inittask
+//go:linkname modules41 github.com/cloudflare/circl/sign/mldsa/mldsa44/internal..inittask
 var modules41 task
 
-//go:linkname modules42 github.com/cloudflare/circl/sign/mldsa/mldsa65/internal..inittask
+//go:linkname modules42 github.com/cloudflare/circl/sign/mldsa/mldsa44..inittask
 var modules42 task
 
-//go:linkname modules43 github.com/cloudflare/circl/sign/mldsa/mldsa65..inittask
+//go:linkname modules43 github.com/cloudflare/circl/sign/mldsa/mldsa65/internal..inittask
 var modules43 task
 
-//go:linkname modules44 github.com/cloudflare/circl/sign/mldsa/mldsa87/internal..inittask
+//go:linkname modules44 github.com/cloudflare/circl/sign/mldsa/mldsa65..inittask
 var modules44 task
 
-//go:linkname modules45 github.com/cloudflare/circl/sign/mldsa/mldsa87..inittask
+//go:linkname modules45 github.com/cloudflare/circl/sign/mldsa/mldsa87/internal..inittask
 var modules45 task
 
-//go:linkname modules46 github.com/decred/dcrd/dcrec/secp256k1/v4..inittask
+//go:linkname modules46 github.com/cloudflare/circl/sign/mldsa/mldsa87..inittask
 var modules46 task
 
-//go:linkname modules47 github.com/decred/dcrd/dcrec/secp256k1/v4/ecdsa..inittask
+//go:linkname modules47 github.com/decred/dcrd/dcrec/secp256k1/v4..inittask
 var modules47 task
 
-//go:linkname modules48 github.com/gonode/gonode/modules/crypto/pbkdf2..inittask
+//go:linkname modules48 github.com/decred/dcrd/dcrec/secp256k1/v4/ecdsa..inittask
 var modules48 task
 
-//go:linkname modules49 github.com/gonode/gonode/modules/crypto/primes..inittask
+//go:linkname modules49 github.com/gonode/gonode/modules/crypto/pbkdf2..inittask
 var modules49 task
 
-//go:linkname modules50 github.com/gonode/gonode/modules/crypto/keys..inittask
+//go:linkname modules50 github.com/gonode/gonode/modules/crypto/primes..inittask
 var modules50 task
 
-//go:linkname modules51 golang.org/x/crypto/blake2b..inittask
+//go:linkname modules51 github.com/gonode/gonode/modules/crypto/keys..inittask
 var modules51 task
 
-//go:linkname modules52 golang.org/x/crypto/argon2..inittask
+//go:linkname modules52 golang.org/x/crypto/blake2b..inittask
 var modules52 task
 
-//go:linkname modules53 golang.org/x/crypto/blake2s..inittask
+//go:linkname modules53 golang.org/x/crypto/argon2..inittask
 var modules53 task
 
-//go:linkname modules54 golang.org/x/crypto/md4..inittask
+//go:linkname modules54 golang.org/x/crypto/blake2s..inittask
 var modules54 task
 
-//go:linkname modules55 golang.org/x/crypto/ripemd160..inittask
+//go:linkname modules55 golang.org/x/crypto/md4..inittask
 var modules55 task
 
-//go:linkname modules56 golang.org/x/crypto/pbkdf2..inittask
+//go:linkname modules56 golang.org/x/crypto/ripemd160..inittask
 var modules56 task
 
-//go:linkname modules57 golang.org/x/crypto/scrypt..inittask
+//go:linkname modules57 golang.org/x/crypto/pbkdf2..inittask
 var modules57 task
 
-//go:linkname modules58 github.com/gonode/gonode/modules/crypto..inittask
+//go:linkname modules58 golang.org/x/crypto/scrypt..inittask
 var modules58 task
 
-//go:linkname modules59 golang.org/x/net/dns/dnsmessage..inittask
+//go:linkname modules59 github.com/gonode/gonode/modules/crypto..inittask
 var modules59 task
 
-//go:linkname modules60 github.com/gonode/gonode/modules/dns/client..inittask
+//go:linkname modules60 golang.org/x/net/dns/dnsmessage..inittask
 var modules60 task
 
-//go:linkname modules61 github.com/gonode/gonode/modules/dns..inittask
+//go:linkname modules61 github.com/gonode/gonode/modules/dns/client..inittask
 var modules61 task
 
-//go:linkname modules62 github.com/gonode/gonode/modules/domain..inittask
+//go:linkname modules62 github.com/gonode/gonode/modules/dns..inittask
 var modules62 task
 
-//go:linkname modules63 github.com/gonode/gonode/modules/http/http1..inittask
+//go:linkname modules63 github.com/gonode/gonode/modules/domain..inittask
 var modules63 task
 
-//go:linkname modules64 github.com/gonode/gonode/modules/http..inittask
+//go:linkname modules64 github.com/gonode/gonode/modules/http/http1..inittask
 var modules64 task
 
-//go:linkname modules65 github.com/gonode/gonode/modules/webstream..inittask
+//go:linkname modules65 github.com/gonode/gonode/modules/http..inittask
 var modules65 task
 
-//go:linkname modules66 github.com/gonode/gonode/modules/fetch..inittask
+//go:linkname modules66 github.com/gonode/gonode/modules/webstream..inittask
 var modules66 task
 
-//go:linkname modules67 golang.org/x/net/http/httpguts..inittask
+//go:linkname modules67 github.com/gonode/gonode/modules/fetch..inittask
 var modules67 task
 
-//go:linkname modules68 golang.org/x/net/http2/hpack..inittask
+//go:linkname modules68 golang.org/x/net/http/httpguts..inittask
 var modules68 task
 
-//go:linkname modules69 golang.org/x/net/internal/httpcommon..inittask
+//go:linkname modules69 golang.org/x/net/http2/hpack..inittask
 var modules69 task
 
-//go:linkname modules70 golang.org/x/net/internal/httpsfv..inittask
+//go:linkname modules70 golang.org/x/net/internal/httpcommon..inittask
 var modules70 task
 
-//go:linkname modules71 golang.org/x/net/http2..inittask
+//go:linkname modules71 golang.org/x/net/internal/httpsfv..inittask
 var modules71 task
 
-//go:linkname modules72 github.com/gonode/gonode/modules/http2/h2..inittask
+//go:linkname modules72 golang.org/x/net/http2..inittask
 var modules72 task
 
-//go:linkname modules73 github.com/gonode/gonode/modules/tls/channel..inittask
+//go:linkname modules73 github.com/gonode/gonode/modules/http2/h2..inittask
 var modules73 task
 
-//go:linkname modules74 golang.org/x/crypto/x509roots/fallback/bundle..inittask
+//go:linkname modules74 github.com/gonode/gonode/modules/tls/channel..inittask
 var modules74 task
 
-//go:linkname modules75 software.sslmate.com/src/go-pkcs12/internal/rc2..inittask
+//go:linkname modules75 golang.org/x/crypto/x509roots/fallback/bundle..inittask
 var modules75 task
 
-//go:linkname modules76 software.sslmate.com/src/go-pkcs12..inittask
+//go:linkname modules76 software.sslmate.com/src/go-pkcs12/internal/rc2..inittask
 var modules76 task
 
-//go:linkname modules77 github.com/gonode/gonode/modules/tls..inittask
+//go:linkname modules77 software.sslmate.com/src/go-pkcs12..inittask
 var modules77 task
 
-//go:linkname modules78 github.com/gonode/gonode/modules/http2..inittask
+//go:linkname modules78 github.com/gonode/gonode/modules/tls..inittask
 var modules78 task
 
-//go:linkname modules79 github.com/gonode/gonode/modules/https..inittask
+//go:linkname modules79 github.com/gonode/gonode/modules/http2..inittask
 var modules79 task
 
-//go:linkname modules80 github.com/clipperhouse/uax29/v2/graphemes..inittask
+//go:linkname modules80 github.com/gonode/gonode/modules/https..inittask
 var modules80 task
 
-//go:linkname modules81 github.com/clipperhouse/uax29/v2/sentences..inittask
+//go:linkname modules81 github.com/clipperhouse/uax29/v2/graphemes..inittask
 var modules81 task
 
-//go:linkname modules82 github.com/clipperhouse/uax29/v2/words..inittask
+//go:linkname modules82 github.com/clipperhouse/uax29/v2/sentences..inittask
 var modules82 task
 
-//go:linkname modules83 golang.org/x/text/internal/format..inittask
+//go:linkname modules83 github.com/clipperhouse/uax29/v2/words..inittask
 var modules83 task
 
-//go:linkname modules84 golang.org/x/text/internal/stringset..inittask
+//go:linkname modules84 golang.org/x/text/internal/format..inittask
 var modules84 task
 
-//go:linkname modules85 golang.org/x/text/internal/number..inittask
+//go:linkname modules85 golang.org/x/text/internal/stringset..inittask
 var modules85 task
 
-//go:linkname modules86 golang.org/x/text/currency..inittask
+//go:linkname modules86 golang.org/x/text/internal/number..inittask
 var modules86 task
 
-//go:linkname modules87 golang.org/x/text/internal/catmsg..inittask
+//go:linkname modules87 golang.org/x/text/currency..inittask
 var modules87 task
 
-//go:linkname modules88 golang.org/x/text/message/catalog..inittask
+//go:linkname modules88 golang.org/x/text/internal/catmsg..inittask
 var modules88 task
 
-//go:linkname modules89 golang.org/x/text/feature/plural..inittask
+//go:linkname modules89 golang.org/x/text/message/catalog..inittask
 var modules89 task
 
-//go:linkname modules90 golang.org/x/text/message..inittask
+//go:linkname modules90 golang.org/x/text/feature/plural..inittask
 var modules90 task
 
-//go:linkname modules91 golang.org/x/text/number..inittask
+//go:linkname modules91 golang.org/x/text/message..inittask
 var modules91 task
 
-//go:linkname modules92 github.com/gonode/gonode/modules/intl..inittask
+//go:linkname modules92 golang.org/x/text/number..inittask
 var modules92 task
 
-//go:linkname modules93 github.com/gonode/gonode/modules/module..inittask
+//go:linkname modules93 github.com/gonode/gonode/modules/intl..inittask
 var modules93 task
 
-//go:linkname modules94 github.com/gonode/gonode/modules/punycode..inittask
+//go:linkname modules94 github.com/gonode/gonode/modules/module..inittask
 var modules94 task
 
-//go:linkname modules95 github.com/gonode/gonode/modules/readline/keys..inittask
+//go:linkname modules95 github.com/gonode/gonode/modules/punycode..inittask
 var modules95 task
 
-//go:linkname modules96 github.com/gonode/gonode/modules/readline/editor..inittask
+//go:linkname modules96 github.com/gonode/gonode/modules/readline/keys..inittask
 var modules96 task
 
-//go:linkname modules97 github.com/gonode/gonode/modules/readline..inittask
+//go:linkname modules97 github.com/gonode/gonode/modules/readline/editor..inittask
 var modules97 task
 
-//go:linkname modules98 github.com/gonode/gonode/modules/repl/source..inittask
+//go:linkname modules98 github.com/gonode/gonode/modules/readline..inittask
 var modules98 task
 
-//go:linkname modules99 github.com/gonode/gonode/modules/repl..inittask
+//go:linkname modules99 github.com/gonode/gonode/modules/repl/source..inittask
 var modules99 task
 
-//go:linkname modules100 github.com/gonode/gonode/modules/test/mock..inittask
+//go:linkname modules100 github.com/gonode/gonode/modules/repl..inittask
 var modules100 task
 
-//go:linkname modules101 github.com/gonode/gonode/modules/test/reporters..inittask
+//go:linkname modules101 github.com/gonode/gonode/modules/test/mock..inittask
 var modules101 task
 
-//go:linkname modules102 github.com/gonode/gonode/modules/test..inittask
+//go:linkname modules102 github.com/gonode/gonode/modules/test/reporters..inittask
 var modules102 task
 
-//go:linkname modules103 github.com/gonode/gonode/modules/tty..inittask
+//go:linkname modules103 github.com/gonode/gonode/modules/test..inittask
 var modules103 task
 
-//go:linkname modules104 github.com/gonode/gonode/modules/v8..inittask
+//go:linkname modules104 github.com/gonode/gonode/modules/tty..inittask
 var modules104 task
 
-//go:linkname modules105 github.com/gonode/gonode/modules/vm..inittask
+//go:linkname modules105 github.com/gonode/gonode/modules/v8..inittask
 var modules105 task
 
-//go:linkname modules106 github.com/gonode/gonode/modules/wasm/binary..inittask
+//go:linkname modules106 github.com/gonode/gonode/modules/vm..inittask
 var modules106 task
 
-//go:linkname modules107 github.com/gonode/gonode/modules/websocket/frame..inittask
+//go:linkname modules107 github.com/gonode/gonode/modules/wasm/binary..inittask
 var modules107 task
 
-//go:linkname modules108 github.com/gonode/gonode/modules/websocket..inittask
+//go:linkname modules108 github.com/gonode/gonode/modules/websocket/frame..inittask
 var modules108 task
 
-//go:linkname modules109 github.com/gonode/gonode/modules/worker..inittask
+//go:linkname modules109 github.com/gonode/gonode/modules/websocket..inittask
 var modules109 task
 
-//go:linkname modules110 github.com/andybalholm/brotli/matchfinder..inittask
+//go:linkname modules110 github.com/gonode/gonode/modules/worker..inittask
 var modules110 task
 
-//go:linkname modules111 github.com/andybalholm/brotli..inittask
+//go:linkname modules111 github.com/andybalholm/brotli/matchfinder..inittask
 var modules111 task
 
-//go:linkname modules112 github.com/klauspost/compress/internal/le..inittask
+//go:linkname modules112 github.com/andybalholm/brotli..inittask
 var modules112 task
 
-//go:linkname modules113 github.com/klauspost/compress/internal/regmask..inittask
+//go:linkname modules113 github.com/klauspost/compress/internal/le..inittask
 var modules113 task
 
-//go:linkname modules114 github.com/klauspost/compress/flate..inittask
+//go:linkname modules114 github.com/klauspost/compress/internal/regmask..inittask
 var modules114 task
 
-//go:linkname modules115 github.com/klauspost/compress..inittask
+//go:linkname modules115 github.com/klauspost/compress/flate..inittask
 var modules115 task
 
-//go:linkname modules116 github.com/klauspost/compress/fse..inittask
+//go:linkname modules116 github.com/klauspost/compress..inittask
 var modules116 task
 
-//go:linkname modules117 github.com/klauspost/compress/internal/cpuinfo..inittask
+//go:linkname modules117 github.com/klauspost/compress/fse..inittask
 var modules117 task
 
-//go:linkname modules118 github.com/klauspost/compress/huff0..inittask
+//go:linkname modules118 github.com/klauspost/compress/internal/cpuinfo..inittask
 var modules118 task
 
-//go:linkname modules119 github.com/klauspost/compress/internal/pool..inittask
+//go:linkname modules119 github.com/klauspost/compress/huff0..inittask
 var modules119 task
 
-//go:linkname modules120 github.com/klauspost/compress/internal/snapref..inittask
+//go:linkname modules120 github.com/klauspost/compress/internal/pool..inittask
 var modules120 task
 
-//go:linkname modules121 github.com/klauspost/compress/zstd/internal/xxhash..inittask
+//go:linkname modules121 github.com/klauspost/compress/internal/snapref..inittask
 var modules121 task
 
-//go:linkname modules122 github.com/klauspost/compress/zstd..inittask
+//go:linkname modules122 github.com/klauspost/compress/zstd/internal/xxhash..inittask
 var modules122 task
 
-//go:linkname modules123 github.com/gonode/gonode/modules/zlib/codec..inittask
+//go:linkname modules123 github.com/klauspost/compress/zstd..inittask
 var modules123 task
 
-//go:linkname modules124 github.com/gonode/gonode/modules/zlib..inittask
+//go:linkname modules124 github.com/gonode/gonode/modules/zlib/codec..inittask
 var modules124 task
 
-//go:linkname modules125 github.com/gonode/gonode/modules..inittask
+//go:linkname modules125 github.com/gonode/gonode/modules/zlib..inittask
 var modules125 task
+
+//go:linkname modules126 github.com/gonode/gonode/modules..inittask
+var modules126 task
 
 var modules = [...]*task{
 	&modules0,
@@ -764,6 +767,7 @@ var modules = [...]*task{
 	&modules123,
 	&modules124,
 	&modules125,
+	&modules126,
 }
 
 //go:linkname text0 github.com/dop251/goja/parser..inittask

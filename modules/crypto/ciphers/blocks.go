@@ -2,9 +2,9 @@ package ciphers
 
 import (
 	"bytes"
+	"crypto/aes"
 	"crypto/cipher"
 	"crypto/subtle"
-	"encoding/binary"
 	"slices"
 
 	"github.com/gonode/gonode/modules/crypto/ossl"
@@ -68,48 +68,60 @@ func (c codebook) CryptBlocks(dst, src []byte) {
 	}
 }
 
-// keyWrap is RFC 3394. Each update is a whole key.
-type keyWrap struct {
-	block   cipher.Block
-	iv      [8]byte
-	decrypt bool
+// xts is IEEE 1619, for disks. Each update is a whole sector, and the IV is its number.
+type xts struct {
+	codebook
+	tweak [blockSize]byte
 }
 
-func (*keyWrap) Final() ([]byte, error) { return nil, nil }
+func newXTS(key, iv []byte, decrypt bool) (Cipher, error) {
+	first, second := key[:len(key)/2], key[len(key)/2:]
+	if !decrypt && subtle.ConstantTimeCompare(first, second) == 1 {
+		return nil, ossl.New("ERR_OSSL_XTS_DUPLICATED_KEYS", "error:1C800095:Provider routines::xts duplicated keys")
+	}
+	block, _ := aes.NewCipher(first) // the key's length has been checked
+	tweaker, _ := aes.NewCipher(second)
+	x := &xts{codebook: codebook{block, decrypt}}
+	tweaker.Encrypt(x.tweak[:], iv)
+	return x, nil
+}
 
-func (w *keyWrap) Update(data []byte) ([]byte, error) {
-	failure := ossl.New("", "Trying to add data in unsupported state")
-	out := bytes.Clone(data)
-	if !w.decrypt {
-		out = slices.Concat(w.iv[:], data)
+func (*xts) Final() ([]byte, error) { return nil, nil }
+
+func (x *xts) Update(data []byte) ([]byte, error) {
+	if len(data) < blockSize {
+		return nil, ErrState
 	}
-	if len(out)%8 != 0 || len(out) < 24 {
-		return nil, failure
+	out, tweak := bytes.Clone(data), x.tweak
+	rest := out
+	for ; len(rest) >= 2*blockSize || len(rest) == blockSize; rest, tweak = rest[blockSize:], doubled(tweak) {
+		x.crypt(rest, tweak)
 	}
-	// The first eight bytes are the check value, which is mixed six times with each of the others.
-	halves := len(out)/8 - 1
-	for i := range 6 * halves {
-		step := i
-		if w.decrypt {
-			step = 6*halves - 1 - i
+	if len(rest) > 0 { // the part of a block at the end borrows from the one before it
+		first, second := tweak, doubled(tweak)
+		if x.decrypt {
+			first, second = second, first
 		}
-		half, count := out[8+step%halves*8:][:8], binary.BigEndian.AppendUint64(nil, uint64(step+1))
-		pair := slices.Concat(out[:8], half)
-		if w.decrypt {
-			subtle.XORBytes(pair, pair[:8], count)
-			w.block.Decrypt(pair, pair)
-		} else {
-			w.block.Encrypt(pair, pair)
-			subtle.XORBytes(pair, pair[:8], count)
+		x.crypt(rest, first)
+		for i := range rest[blockSize:] {
+			rest[i], rest[blockSize+i] = rest[blockSize+i], rest[i]
 		}
-		copy(out, pair[:8])
-		copy(half, pair[8:])
+		x.crypt(rest, second)
 	}
-	if !w.decrypt {
-		return out, nil
+	return out, nil
+}
+
+func (x *xts) crypt(block []byte, tweak [blockSize]byte) {
+	block = block[:blockSize]
+	subtle.XORBytes(block, block, tweak[:])
+	x.CryptBlocks(block, block)
+	subtle.XORBytes(block, block, tweak[:])
+}
+
+func doubled(tweak [blockSize]byte) [blockSize]byte {
+	carry := -(tweak[blockSize-1] >> 7) & 0x87
+	for i, b := range tweak {
+		tweak[i], carry = b<<1^carry, b>>7
 	}
-	if subtle.ConstantTimeCompare(out[:8], w.iv[:]) == 0 {
-		return nil, failure
-	}
-	return out[8:], nil
+	return tweak
 }

@@ -3,6 +3,7 @@
 package ciphers
 
 import (
+	"cmp"
 	"crypto/aes"
 	"crypto/cipher"
 	"crypto/des"
@@ -33,59 +34,65 @@ type Authenticator interface {
 type Info struct {
 	Name, Mode                     string
 	KeyLength, IVLength, BlockSize int
+	// NID is OpenSSL's number for it, and Alias its other name there, if it has one.
+	NID   int
+	Alias string
 }
 
-// All lists the ciphers, in order of name.
+// All lists the ciphers.
 func All() []Info {
 	all := []Info{
-		{"chacha20", "stream", 32, 16, 1}, {"chacha20-poly1305", "stream", 32, 12, 1},
-		{"des-ede3", "ecb", 24, 0, 8}, {"des-ede3-cbc", "cbc", 24, 8, 8},
+		{"chacha20", "stream", 32, 16, 1, 1019, ""}, {"chacha20-poly1305", "stream", 32, 12, 1, 1018, ""},
+		{"des-ede", "ecb", 16, 0, 8, 32, "des-ede-ecb"}, {"des-ede-cbc", "cbc", 16, 8, 8, 43, ""},
+		{"des-ede-cfb", "cfb", 16, 8, 1, 60, ""}, {"des-ede-ofb", "ofb", 16, 8, 1, 62, ""},
+		{"des-ede3", "ecb", 24, 0, 8, 33, "des-ede3-ecb"}, {"des-ede3-cbc", "cbc", 24, 8, 8, 44, "des3"},
+		{"des-ede3-cfb", "cfb", 24, 8, 1, 61, ""}, {"des-ede3-cfb8", "cfb", 24, 8, 1, 659, ""}, {"des-ede3-ofb", "ofb", 24, 8, 1, 63, ""},
+		{"aes-128-xts", "xts", 32, 16, 1, 913, ""}, {"aes-256-xts", "xts", 64, 16, 1, 914, ""},
 	}
 	for i, bits := range []string{"128", "192", "256"} {
-		for _, mode := range []Info{{"", "cbc", 0, 16, 16}, {"", "cfb", 0, 16, 1}, {"", "ctr", 0, 16, 1}, {"", "ecb", 0, 0, 16}, {"", "gcm", 0, 12, 1}, {"", "ofb", 0, 16, 1}} {
-			mode.Name, mode.KeyLength = "aes-"+bits+"-"+mode.Mode, 16+8*i
-			all = append(all, mode)
+		for _, info := range []Info{ // a star stands for the bits
+			{"aes-*-ecb", "ecb", 0, 0, 16, 418 + 4*i, ""}, {"aes-*-cbc", "cbc", 0, 16, 16, 419 + 4*i, "aes*"},
+			{"aes-*-ofb", "ofb", 0, 16, 1, 420 + 4*i, ""}, {"aes-*-cfb", "cfb", 0, 16, 1, 421 + 4*i, ""},
+			{"aes-*-cfb8", "cfb", 0, 16, 1, 653 + i, ""}, {"aes-*-ctr", "ctr", 0, 16, 1, 904 + i, ""},
+			{"id-aes*-GCM", "gcm", 0, 12, 1, 895 + 3*i, "aes-*-gcm"}, {"id-aes*-CCM", "ccm", 0, 12, 1, 896 + 3*i, "aes-*-ccm"},
+			{"id-aes*-wrap", "wrap", 0, 8, 8, 788 + i, "aes*-wrap"}, {"id-aes*-wrap-pad", "wrap", 0, 4, 8, 897 + 3*i, "aes*-wrap-pad"},
+		} {
+			info.Name, info.Alias, info.KeyLength = strings.Replace(info.Name, "*", bits, 1), strings.Replace(info.Alias, "*", bits, 1), 16+8*i
+			all = append(all, info)
 		}
-		all = append(all, Info{"id-aes" + bits + "-wrap", "wrap", 16 + 8*i, 8, 8})
 	}
-	slices.SortFunc(all, func(a, b Info) int { return strings.Compare(a.Name, b.Name) })
 	return all
 }
 
-var table = sync.OnceValue(All)
+var byName = sync.OnceValue(func() map[string]Info {
+	table := map[string]Info{}
+	for _, info := range All() {
+		table[strings.ToLower(info.Name)], table[cmp.Or(info.Alias, info.Name)] = info, info
+	}
+	return table
+})
 
-// Find looks a cipher up by any of its names, in any case.
+// Find looks a cipher up by either of its names, in any case.
 func Find(name string) (Info, bool) {
-	switch name = strings.ToLower(name); {
-	case name == "des3":
-		name = "des-ede3-cbc"
-	case name == "des-ede3-ecb":
-		name = "des-ede3"
-	case len(name) == len("aes128") && strings.HasPrefix(name, "aes"):
-		name = "aes-" + name[3:] + "-cbc"
-	case strings.HasPrefix(name, "aes") && strings.HasSuffix(name, "-wrap"):
-		name = "id-" + name
-	case strings.HasPrefix(name, "id-aes") && strings.HasSuffix(name, "-gcm"):
-		name = "aes-" + name[len("id-aes"):]
-	}
-	all := table()
-	at, found := slices.BinarySearchFunc(all, name, func(info Info, name string) int { return strings.Compare(info.Name, name) })
-	if !found {
-		return Info{}, false
-	}
-	return all[at], true
+	info, found := byName()[strings.ToLower(name)]
+	return info, found
+}
+
+// TakesIV reports whether an IV may have this length.
+func (info Info) TakesIV(length int) bool {
+	return length == info.IVLength || info.Mode == "gcm" && length > 0 || info.Mode == "ccm" && 7 <= length && length <= 13
 }
 
 // OnlyInOpenSSL reports whether a name that Find does not know is of a family that Node has.
 func OnlyInOpenSSL(name string) bool {
-	return slices.ContainsFunc(strings.Fields("ccm ocb xts siv cfb1 cfb8 wrap hmac aria camellia sm4 des-ede"), func(family string) bool {
+	return slices.ContainsFunc(strings.Fields("ocb siv cfb1 des3-wrap 3deswrap hmac aria camellia sm4"), func(family string) bool {
 		return strings.Contains(strings.ToLower(name), family)
 	})
 }
 
 // New starts a message.
 func (info Info) New(key, iv []byte, decrypt bool) (Cipher, error) {
-	if len(iv) != info.IVLength && (info.Mode != "gcm" || len(iv) == 0) {
+	if !info.TakesIV(len(iv)) {
 		return nil, ossl.TypeError("ERR_CRYPTO_INVALID_IV", "Invalid initialization vector")
 	}
 	if len(key) != info.KeyLength {
@@ -94,13 +101,19 @@ func (info Info) New(key, iv []byte, decrypt bool) (Cipher, error) {
 	if info.Mode == "stream" {
 		return newChaCha(key, iv, decrypt)
 	}
+	if info.Mode == "xts" {
+		return newXTS(key, iv, decrypt)
+	}
 	newBlock := aes.NewCipher
 	if strings.HasPrefix(info.Name, "des") {
-		newBlock = des.NewTripleDESCipher
+		newBlock, key = des.NewTripleDESCipher, slices.Concat(key, key)[:24] // of two keys, the first is used again
 	}
 	block, err := newBlock(key)
 	if err != nil {
 		return nil, err
+	}
+	if strings.HasSuffix(info.Name, "cfb8") {
+		return stream{&byteFeedback{block, slices.Clone(iv), decrypt}}, nil
 	}
 	return inMode(block, info.Mode, iv, decrypt)
 }
@@ -110,8 +123,10 @@ func inMode(block cipher.Block, mode string, iv []byte, decrypt bool) (Cipher, e
 	switch {
 	case mode == "gcm":
 		return newGCM(block, iv, decrypt)
+	case mode == "ccm":
+		return &CCM{block: block, nonce: slices.Clone(iv), decrypt: decrypt, length: -1}, nil
 	case mode == "wrap":
-		return &keyWrap{block, [8]byte(iv), decrypt}, nil
+		return &keyWrap{block, slices.Clone(iv), decrypt}, nil
 	case mode == "ctr":
 		return stream{cipher.NewCTR(block, iv)}, nil
 	case mode == "ofb":
@@ -147,3 +162,24 @@ func (s stream) Update(data []byte) ([]byte, error) {
 }
 
 func (stream) Final() ([]byte, error) { return nil, nil }
+
+// byteFeedback is CFB that takes a whole block's work for each byte.
+type byteFeedback struct {
+	block   cipher.Block
+	recent  []byte
+	decrypt bool
+}
+
+func (f *byteFeedback) XORKeyStream(dst, src []byte) {
+	mask := make([]byte, len(f.recent))
+	for i, in := range src {
+		f.block.Encrypt(mask, f.recent)
+		if dst[i] = in ^ mask[0]; !f.decrypt {
+			in = dst[i]
+		}
+		f.recent[copy(f.recent, f.recent[1:])] = in
+	}
+}
+
+// ErrState is for data that a cipher cannot take, or not now.
+var ErrState = ossl.Error{Class: "Error", Message: "Trying to add data in unsupported state"}

@@ -8,7 +8,6 @@ import (
 	"math/big"
 
 	"github.com/gonode/gonode/modules/crypto/ossl"
-	"github.com/gonode/gonode/modules/crypto/primes"
 )
 
 const oidDSA = "1.2.840.10040.4.1"
@@ -31,10 +30,8 @@ func GenerateDSA(bits, divisorBits int) (Key, error) {
 }
 
 func newDSA(p dsa.Parameters, number *big.Int, private bool) (Key, error) {
-	for _, n := range []*big.Int{p.P, p.Q, p.G, number} {
-		if n == nil || n.Sign() <= 0 || n.BitLen() > primes.MaxBits {
-			return nil, ErrUndecodable
-		}
+	if !usable(p.P, p.Q, p.G, number) {
+		return nil, ErrUndecodable
 	}
 	k := &DSA{}
 	if k.Parameters, k.Y = p, number; private {

@@ -193,5 +193,5 @@ func (k *EC) Agree(peer Key) ([]byte, error) {
 	if other, ok := peer.(*EC); ok && other.Curve == k.Curve {
 		return k.scalar.agree(other.point)
 	}
-	return nil, ossl.New("ERR_OSSL_MISMATCHING_DOMAIN_PARAMETERS", "error:1C8000CB:Provider routines::mismatching domain parameters")
+	return nil, errDomain
 }

@@ -70,6 +70,7 @@ var (
 	errInterrupted  = ossl.Error{Class: "Error", Code: "ERR_OSSL_CRYPTO_INTERRUPTED_OR_CANCELLED", Message: "error:07880109:common libcrypto routines::interrupted or cancelled"}
 	errDigest       = ossl.Error{Class: "Error", Code: "ERR_OSSL_INVALID_DIGEST", Message: "error:1C80007A:Provider routines::invalid digest"}
 	errContext      = ossl.Error{Class: "Error", Code: "ERR_CRYPTO_OPERATION_FAILED", Message: "Context parameter is unsupported"}
+	errDomain       = ossl.Error{Class: "Error", Code: "ERR_OSSL_MISMATCHING_DOMAIN_PARAMETERS", Message: "error:1C8000CB:Provider routines::mismatching domain parameters"}
 	// ErrWrongKind is for an operation that a kind of key does not have.
 	ErrWrongKind = ossl.Error{Class: "Error", Code: "ERR_OSSL_EVP_OPERATION_NOT_SUPPORTED_FOR_THIS_KEYTYPE", Message: "error:03000096:digital envelope routines::operation not supported for this keytype"}
 )
@@ -135,6 +136,8 @@ func fromParts(id pkix.AlgorithmIdentifier, data []byte, private bool) (Key, err
 		return parseRSA(id, data, private)
 	case oidEC:
 		return parseEC(id.Parameters.FullBytes, data, private)
+	case oidDH:
+		return parseDH(id.Parameters.FullBytes, data, private)
 	case oidDSA:
 		return parseDSA(id.Parameters.FullBytes, data, private)
 	default:

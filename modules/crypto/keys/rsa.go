@@ -1,7 +1,6 @@
 package keys
 
 import (
-	"bytes"
 	"context"
 	"crypto"
 	"crypto/rand"
@@ -230,90 +229,4 @@ func (k *RSA) Verify(digest, signature []byte, o SignOptions) (bool, error) {
 		return err == nil && rsa.VerifyPKCS1v15(k.PublicKey, o.Hash, digest, signature) == nil, err
 	}
 	return rsa.VerifyPSS(k.PublicKey, o.Hash, digest, signature, pss) == nil, nil
-}
-
-// The paddings of RSA encryption, by OpenSSL's numbers.
-const (
-	PaddingPKCS1 = 1
-	PaddingNone  = 3
-	PaddingOAEP  = 4
-	PaddingPSS   = 6
-)
-
-// Padding says how a message is padded for encryption. Hash and Label are for OAEP.
-type Padding struct {
-	Kind  int
-	Hash  crypto.Hash
-	Label []byte
-}
-
-var (
-	// ErrPadding is for a padding that does not suit the operation.
-	ErrPadding  = ossl.Error{Class: "Error", Code: "ERR_OSSL_ILLEGAL_OR_UNSUPPORTED_PADDING_MODE", Message: "error:1C8000A5:Provider routines::illegal or unsupported padding mode"}
-	errTooLarge = ossl.Error{Class: "Error", Code: "ERR_OSSL_RSA_DATA_TOO_LARGE_FOR_KEY_SIZE", Message: "error:0200006E:rsa routines::data too large for key size"}
-)
-
-func orTooLarge(out []byte, err error) ([]byte, error) {
-	if errors.Is(err, rsa.ErrMessageTooLong) {
-		err = errTooLarge
-	}
-	return out, err
-}
-
-// raise is the bare public operation, which holds no secret that its timing could show.
-func (k *RSA) raise(data []byte) ([]byte, error) {
-	n := new(big.Int).SetBytes(data)
-	if len(data) != k.Size() || n.Cmp(k.N) >= 0 {
-		return nil, errTooLarge
-	}
-	return n.Exp(n, big.NewInt(int64(k.E)), k.N).FillBytes(make([]byte, k.Size())), nil
-}
-
-// PublicEncrypt is crypto.publicEncrypt.
-func (k *RSA) PublicEncrypt(data []byte, p Padding) ([]byte, error) {
-	switch p.Kind {
-	case PaddingOAEP:
-		return orTooLarge(rsa.EncryptOAEP(p.Hash.New(), rand.Reader, k.PublicKey, data, p.Label))
-	case PaddingPKCS1:
-		return orTooLarge(rsa.EncryptPKCS1v15(rand.Reader, k.PublicKey, data)) //nolint:staticcheck // the script's choice
-	case PaddingNone:
-		return k.raise(data)
-	}
-	return nil, ErrPadding
-}
-
-// PrivateDecrypt is crypto.privateDecrypt.
-func (k *RSA) PrivateDecrypt(data []byte, p Padding) ([]byte, error) {
-	if p.Kind != PaddingOAEP {
-		return nil, ossl.Unsupported("RSA decryption with any padding but OAEP")
-	}
-	out, err := rsa.DecryptOAEP(p.Hash.New(), nil, k.Private, data, p.Label)
-	if err != nil {
-		return nil, ossl.New("ERR_OSSL_RSA_OAEP_DECODING_ERROR", "error:02000079:rsa routines::oaep decoding error")
-	}
-	return out, nil
-}
-
-// PrivateEncrypt is crypto.privateEncrypt, which is a signature of the data itself.
-func (k *RSA) PrivateEncrypt(data []byte, p Padding) ([]byte, error) {
-	if p.Kind != PaddingPKCS1 {
-		return nil, ErrPadding
-	}
-	return orTooLarge(rsa.SignPKCS1v15(nil, k.Private, 0, data))
-}
-
-// PublicDecrypt is crypto.publicDecrypt.
-func (k *RSA) PublicDecrypt(data []byte, p Padding) ([]byte, error) {
-	padded, err := k.raise(data)
-	if err != nil || p.Kind == PaddingNone {
-		return padded, err
-	}
-	rest, begins := bytes.CutPrefix(padded, []byte("\x00\x01\xff\xff\xff\xff\xff\xff\xff\xff"))
-	for len(rest) > 0 && rest[0] == 0xFF {
-		rest = rest[1:]
-	}
-	if p.Kind != PaddingPKCS1 || !begins || len(rest) == 0 || rest[0] != 0 {
-		return nil, ossl.New("ERR_OSSL_RSA_INVALID_PADDING", "error:0200008A:rsa routines::invalid padding")
-	}
-	return rest[1:], nil
 }

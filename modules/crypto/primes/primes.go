@@ -6,6 +6,8 @@ import (
 	"context"
 	"crypto/rand"
 	"math/big"
+	"math/bits"
+	"slices"
 
 	"github.com/gonode/gonode/modules/crypto/ossl"
 )
@@ -39,6 +41,7 @@ func (f Form) Generate(ctx context.Context) (*big.Int, error) {
 		return nil, ossl.New("ERR_OSSL_BN_BITS_TOO_SMALL", "error:01800076:bignum routines::bits too small")
 	}
 	// A form may hold no prime at all, so the tries are counted, far beyond what one that does needs.
+	sieve := smallPrimes(min(f.Bits*f.Bits/64, 1<<16))
 	for range 100 * f.Bits * f.Bits {
 		n, err := rand.Int(rand.Reader, power(f.Bits-1))
 		if err != nil || ctx.Err() != nil {
@@ -48,24 +51,39 @@ func (f Form) Generate(ctx context.Context) (*big.Int, error) {
 			n.SetBit(n, f.Bits-2, 1) // so that the product of two has twice the bits
 		}
 		n.Add(n.Sub(n, new(big.Int).Mod(n, add)), rem)
-		if n.BitLen() == f.Bits && f.holds(n) {
+		if n.BitLen() == f.Bits && f.holds(n, sieve) {
 			return n, nil
 		}
 	}
 	return nil, ossl.New("ERR_CRYPTO_OPERATION_FAILED", "could not generate prime")
 }
 
-func (f Form) holds(n *big.Int) bool {
-	if !f.Safe {
-		return n.ProbablyPrime(20)
+// smallPrimes lists the odd primes below a limit.
+func smallPrimes(limit int) (list []uint) {
+	composite := make([]bool, limit)
+	for n := 3; n < limit; n += 2 {
+		if !composite[n] {
+			list = append(list, uint(n))
+			for multiple := n * n; multiple < limit; multiple += n {
+				composite[multiple] = true
+			}
+		}
 	}
-	half, remainder := new(big.Int).Rsh(n, 1), new(big.Int)
-	for small := int64(3); small < 2000 && f.Bits > 16; small += 2 {
-		if remainder.Mod(n, big.NewInt(small)).Int64() <= 1 { // then it divides one of the two
+	return list
+}
+
+func (f Form) holds(n *big.Int, sieve []uint) bool {
+	for _, small := range sieve {
+		var remainder uint
+		for _, word := range slices.Backward(n.Bits()) {
+			_, remainder = bits.Div(remainder, uint(word), small)
+		}
+		if remainder == 0 || remainder == 1 && f.Safe { // with 1, it divides the half
 			return false
 		}
 	}
-	return half.ProbablyPrime(0) && n.ProbablyPrime(20) && half.ProbablyPrime(20)
+	half := new(big.Int).Rsh(n, 1)
+	return (!f.Safe || half.ProbablyPrime(0)) && n.ProbablyPrime(20) && (!f.Safe || half.ProbablyPrime(20))
 }
 
 // Group returns the prime of a group of RFC 2409 or RFC 3526, such as "modp14", or nil. Each is made
