@@ -28,7 +28,7 @@ func (e Encoding) String() string {
 
 // ParseEncoding finds an encoding by any of its names, in any case.
 func ParseEncoding(name string) (Encoding, bool) {
-	switch strings.ToLower(name) {
+	switch name {
 	case "utf8", "utf-8":
 		return UTF8, true
 	case "utf16le", "utf-16le", "ucs2", "ucs-2":
@@ -43,6 +43,9 @@ func ParseEncoding(name string) (Encoding, bool) {
 		return Base64URL, true
 	case "hex":
 		return Hex, true
+	}
+	if lower := strings.ToLower(name); lower != name {
+		return ParseEncoding(lower)
 	}
 	return UTF8, false
 }
@@ -72,7 +75,7 @@ const MaxStringLength = 1<<29 - 24
 // TakeText is Text for bytes that nothing else will use, and which the string may therefore keep.
 func (r *Realm) TakeText(e Encoding, data []byte) js.String {
 	if e == UTF8 && len(data) <= MaxStringLength && cap(data) <= 2*len(data) && IsASCII(data) {
-		return js.Str(viewAsString(data))
+		return js.ASCII(viewAsString(data))
 	}
 	return r.Text(e, data)
 }

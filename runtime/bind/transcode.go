@@ -148,11 +148,11 @@ func (e Encoding) Text(data []byte) js.String {
 		for i, b := range data {
 			low[i] = b &^ utf8.RuneSelf
 		}
-		return js.Str(viewAsString(low))
+		return js.ASCII(viewAsString(low))
 	case Base64, Base64URL:
-		return js.Str(viewAsString(bulk.Base64(data, e == Base64URL)))
+		return js.ASCII(viewAsString(bulk.Base64(data, e == Base64URL)))
 	case Hex:
-		return js.Str(viewAsString(hex.AppendEncode(nil, data)))
+		return js.ASCII(viewAsString(hex.AppendEncode(nil, data)))
 	}
 	if js.IsASCII(viewAsString(data)) {
 		return js.CopyASCII(data)

@@ -89,6 +89,9 @@ func Str(s string) String {
 	return text
 }
 
+// ASCII is Str for text that is known to be ASCII.
+func ASCII(s string) String { return asciiString(s) }
+
 // Wide is Str for text that is not ASCII. It copies s, and also reports whether it was valid.
 func Wide(s string) (text String, valid bool) {
 	// No character takes more code units than bytes, and counting them first would cost a second pass.
@@ -236,6 +239,9 @@ func ToJSString(v Value) String {
 
 // ToString is ToJSString as UTF-8. A lone surrogate becomes U+FFFD.
 func ToString(v Value) string {
+	if i := ifaceOf(v); i.tab == tabs.ascii {
+		return *(*string)(i.data)
+	}
 	ascii, units := Contents(ToJSString(v))
 	if units == nil {
 		return ascii

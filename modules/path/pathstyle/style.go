@@ -101,9 +101,21 @@ func (s Style) tidy(root, tail string, relative, trailing bool) string {
 		out = append(out, byte(s))
 	}
 	if string(out) == tail {
-		return tail // as most paths are tidy already
+		return tail
 	}
 	return string(out)
+}
+
+// isTidy recognises most of the POSIX paths that normalising would leave as they are.
+func isTidy(path string) bool {
+	previous := byte('/')
+	for i := range len(path) {
+		if c := path[i]; previous == '/' && (c == '.' || c == '/' && i > 0) {
+			return false
+		}
+		previous = path[i]
+	}
+	return path != ""
 }
 
 // IsAbsolute reports whether path starts at a root.
@@ -116,6 +128,8 @@ func (s Style) Normalize(path string) string {
 	switch {
 	case s == Win32:
 		return normalizeWin32(path)
+	case isTidy(path):
+		return path
 	case s.IsAbsolute(path):
 		return s.tidy("/", path, false, strings.HasSuffix(path, "/"))
 	}
