@@ -154,7 +154,7 @@ func (m *module) name(o options, name string) js.Value {
 	case o.asBuffer:
 		return m.rt.NewBuffer([]byte(name))
 	case o.encoding == bind.UTF8 && js.IsASCII(name):
-		return js.Str(name)
+		return js.ASCII(name)
 	}
 	return o.encoding.Text([]byte(name))
 }

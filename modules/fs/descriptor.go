@@ -25,7 +25,7 @@ func open(a *args) task {
 			return nil, err
 		}
 		claim := m.inTransit(fd)
-		return func() js.Value {
+		return func(*worker) js.Value {
 			if !claim() {
 				panic(m.rt.AbortError(nil))
 			} else if f == promiseForm {
@@ -64,14 +64,14 @@ func (a *args) truncation() func(*worker) (result, error) {
 func ftruncate(a *args) task { return task{work: a.truncation(), fd: a.fd()} }
 
 func truncate(a *args) task {
-	return task{work: a.truncation(), file: &opening{path: a.path(0), flags: unix.O_RDWR}}
+	return task{work: a.truncation(), opens: true, path: a.path(0), flags: unix.O_RDWR}
 }
 
 // transfer returns the task of a read or a write, whose value is a count of bytes.
 func transfer(buffer js.Value, move func() (int, error)) task {
 	return task{buffer: buffer, work: func(*worker) (result, error) {
 		n, err := move()
-		return func() js.Value { return js.Int(n) }, err
+		return func(*worker) js.Value { return js.Int(n) }, err
 	}}
 }
 

@@ -70,9 +70,9 @@ func readdir(a *args) task {
 	l := a.listing()
 	typed := l.options.get("withFileTypes").ToBoolean()
 	recursive := !js.IsNullish(l.options.get("recursive")) && a.rt.CheckBool(l.options.get("recursive"), "options.recursive")
-	return task{work: func(*worker) (result, error) {
-		entries, err := disk.List(l.root, recursive)
-		return func() js.Value {
+	return task{work: func(w *worker) (result, error) {
+		entries, err := disk.List(l.root, recursive, w.room)
+		return func(*worker) js.Value {
 			values := make([]js.Value, len(entries))
 			for i, e := range entries {
 				switch {
@@ -109,7 +109,7 @@ func opendir(a *args) task {
 	}
 	return task{work: func(*worker) (_ result, err error) {
 		d.cursor, err = disk.OpenCursor(life, root, recursive)
-		return func() js.Value { return js.Attach(d.dirClass().New(), d) }, err
+		return func(*worker) js.Value { return js.Attach(d.dirClass().New(), d) }, err
 	}}
 }
 
@@ -129,7 +129,7 @@ func (d *dir) take() js.Value {
 func (d *dir) refill() task {
 	return task{work: func(*worker) (result, error) {
 		entries, err := d.cursor.Next(d.batch)
-		return func() js.Value {
+		return func(*worker) js.Value {
 			d.entries = entries
 			return d.take()
 		}, err

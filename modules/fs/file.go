@@ -15,33 +15,35 @@ import (
 )
 
 // onFile returns a task on the first argument, which is a path or a descriptor.
-func (a *args) onFile(o options, flags, mode int) task {
+func (a *args) onFile(o *options, flags, mode int) task {
 	t := task{signal: o.signal}
 	if v := a.at(0); a.form != promiseForm && bind.IsInteger(v) && math.Abs(v.ToFloat()) <= math.MaxInt32 || a.onHandle {
 		t.fd = a.fd()
 		return t
 	}
-	t.file = &opening{a.path(0), flags, mode}
+	t.path, t.opens, t.flags, t.mode = a.path(0), true, flags, mode
 	if flag := o.get("flag"); flag.ToBoolean() {
-		t.file.flags = a.checkFlags(flag)
+		t.flags = a.checkFlags(flag)
 	}
 	return t
 }
 
 func readFile(a *args) task {
-	o, rt := a.options(1), a.rt
-	t, asText, encoding := a.onFile(o, unix.O_RDONLY, 0o666), o.asText, o.encoding
-	private := t.file != nil
-	t.work = func(w *worker) (result, error) {
-		data, err := disk.ReadAll(w, w.fd, private)
-		return func() js.Value {
-			if asText {
-				return rt.TakeText(encoding, data)
-			}
-			return rt.NewBuffer(data)
-		}, err
+	o := a.options(1)
+	t := a.onFile(&o, unix.O_RDONLY, 0o666)
+	t.asText, t.encoding = o.asText, o.encoding
+	t.work = func(w *worker) (_ result, err error) {
+		w.data, err = disk.ReadAll(w, w.fd, w.opens, w.room)
+		return (*worker).contents, err
 	}
 	return t
+}
+
+func (w *worker) contents() js.Value {
+	if w.asText {
+		return w.m.rt.TakeText(w.encoding, w.data)
+	}
+	return w.m.rt.NewBuffer(w.data)
 }
 
 func writeFile(a *args) task  { return a.writeFile(unix.O_TRUNC) }
@@ -58,7 +60,7 @@ func (a *args) writeFile(flags int) task {
 	} else {
 		data = a.content(content, "data", o.encoding)
 	}
-	t := a.onFile(o, unix.O_WRONLY|unix.O_CREAT|flags, a.checkMode(o.get("mode"), "mode", 0o666))
+	t := a.onFile(&o, unix.O_WRONLY|unix.O_CREAT|flags, a.checkMode(o.get("mode"), "mode", 0o666))
 	t.asks, t.cleanup = refill != nil || flush, stop
 	t.work = func(w *worker) (_ result, err error) {
 		for more := true; more; {

@@ -25,7 +25,7 @@ type module struct {
 	hub                     notify.Hub
 	pollers                 map[string]*poller
 	open                    ledger
-	idle                    *run // for the next synchronous call
+	idle                    *foreground // for the next synchronous call
 }
 
 // An operation has up to four forms. length counts its parameters, without the callback.

@@ -101,7 +101,7 @@ func globAll(a *args) task {
 	s := a.search()
 	return task{asks: s.exclude != nil, work: func(w *worker) (result, error) {
 		err := s.walk(w, nil)
-		return func() js.Value { return s.rt.NewArray(s.take()...) }, err
+		return func(*worker) js.Value { return s.rt.NewArray(s.take()...) }, err
 	}}
 }
 

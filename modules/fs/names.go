@@ -45,7 +45,7 @@ func (a *args) naming(find func() (string, error)) task {
 	m, o := a.module, a.options(1)
 	return task{work: func(*worker) (result, error) {
 		name, err := find()
-		return func() js.Value { return m.name(o, name) }, err
+		return func(*worker) js.Value { return m.name(o, name) }, err
 	}}
 }
 
@@ -94,7 +94,7 @@ func mkdir(a *args) task {
 		if first == "" {
 			return nil, err
 		}
-		return func() js.Value { return js.Str(first) }, err
+		return func(*worker) js.Value { return js.Str(first) }, err
 	}}
 }
 
@@ -122,7 +122,7 @@ func mkdtempDisposable(a *args) task {
 		removal := task{work: func(w *worker) (result, error) {
 			return nil, disk.Removal{Recursive: true, Force: true}.Remove(w, made)
 		}}
-		return func() js.Value {
+		return func(*worker) js.Value {
 			folder, key := m.rt.On(m.rt.NewObject()), js.SymDispose
 			remove := func(js.Call) js.Value { return m.runNow(removal) }
 			if f == promiseForm {

@@ -105,30 +105,41 @@ func (m *module) newStats(info *disk.Info, bigint bool) *js.Object {
 	return m.rt.Build(m.statsClass(false).Prototype, statsShape, values[:14]...)
 }
 
-func (a *args) describing(describe func() (disk.Info, error)) task {
-	m, bigint, optional := a.module, a.option(1, "bigint") == js.True, a.option(1, "throwIfNoEntry") == js.False
-	return task{signal: a.rt.CheckSignal(a.option(1, "signal"), "options.signal"), work: func(*worker) (result, error) {
-		info, err := describe()
-		if optional && (disk.IsMissing(err) || errors.Is(err, unix.ENOTDIR)) {
-			return func() js.Value { return js.Undefined }, nil
-		}
-		return func() js.Value { return m.newStats(&info, bigint) }, err
-	}}
+// describing completes a task that fills in its worker's info.
+func (a *args) describing(t task) task {
+	if given := js.AsObject(a.at(1)); given != nil {
+		t.bigint, t.optional = js.Get(given, "bigint") == js.True, js.Get(given, "throwIfNoEntry") == js.False
+		t.signal = a.rt.CheckSignal(js.Get(given, "signal"), "options.signal")
+	}
+	return t
+}
+
+func (w *worker) described(err error) (result, error) {
+	if w.optional && (disk.IsMissing(err) || errors.Is(err, unix.ENOTDIR)) {
+		return func(*worker) js.Value { return js.Undefined }, nil
+	}
+	return func(w *worker) js.Value { return w.m.newStats(&w.info, w.bigint) }, err
 }
 
 func stat(a *args) task {
-	path := a.path(0)
-	return a.describing(func() (disk.Info, error) { return disk.Stat(path) })
+	return a.describing(task{path: a.path(0), work: func(w *worker) (_ result, err error) {
+		w.info, err = disk.Stat(w.path)
+		return w.described(err)
+	}})
 }
 
 func lstat(a *args) task {
-	path := a.path(0)
-	return a.describing(func() (disk.Info, error) { return disk.Lstat(path) })
+	return a.describing(task{path: a.path(0), work: func(w *worker) (_ result, err error) {
+		w.info, err = disk.Lstat(w.path)
+		return w.described(err)
+	}})
 }
 
 func fstat(a *args) task {
-	fd := a.fd()
-	return a.describing(func() (disk.Info, error) { return disk.Fstat(fd) })
+	return a.describing(task{fd: a.fd(), work: func(w *worker) (_ result, err error) {
+		w.info, err = disk.Fstat(w.fd)
+		return w.described(err)
+	}})
 }
 
 func statfs(a *args) task {
@@ -138,7 +149,7 @@ func statfs(a *args) task {
 	}
 	return task{work: func(*worker) (result, error) {
 		numbers, err := disk.Statfs(path)
-		return func() js.Value {
+		return func(*worker) js.Value {
 			values := make([]js.Value, len(numbers))
 			for i, n := range numbers {
 				values[i] = m.number(n, bigint)

@@ -9,6 +9,7 @@ import (
 	"github.com/gonode/gonode/modules/events"
 	"github.com/gonode/gonode/modules/fs/disk"
 	"github.com/gonode/gonode/modules/stream"
+	"github.com/gonode/gonode/runtime/bind"
 	js "github.com/gonode/gonode/runtime/engine"
 )
 
@@ -21,17 +22,20 @@ const (
 )
 
 // A result makes an operation's value, back on the runtime's goroutine. Nil stands for no value.
-type result func() js.Value
+type result func(*worker) js.Value
 
 // A task is the blocking part of an operation.
 type task struct {
 	// work must not touch JavaScript, except inside a question to the worker's ask.
 	work func(*worker) (result, error)
-	// file, if set, is opened before work and closed after it. The opening takes a trip through the
-	// pool of its own, so that reading a file waits behind jobs that were queued later, as on Node.
-	file *opening
-	// fd is the descriptor to work on if there is no file.
+	// fd is the descriptor to work on.
 	fd int
+	// opens says that fd is path, opened before work and closed after it. The opening takes a trip
+	// through the pool of its own, so that reading a file waits behind jobs that were queued later, as
+	// on Node.
+	opens       bool
+	path        disk.Path
+	flags, mode int
 	// signal, if set, also brings that first trip, in which the script can still abort.
 	signal *js.Object
 	// buffer is what a read or a write gives back beside its count.
@@ -40,17 +44,22 @@ type task struct {
 	asks bool
 	// cleanup, if set, runs on the runtime's goroutine after work on the pool has ended in any way.
 	cleanup func()
-}
 
-type opening struct {
-	path        disk.Path
-	flags, mode int
+	// The commonest operations keep their options here and their findings in the worker, so that they
+	// need no closures.
+	bigint, optional, asText bool
+	encoding                 bind.Encoding
 }
 
 // A worker is what a task's work is given.
 type worker struct {
 	context.Context
-	fd int
+	task
+	m    *module
+	info disk.Info
+	data []byte
+	// room is the module's own if work has the runtime's goroutine, and otherwise nil.
+	room *disk.Room
 	// ask has the runtime's goroutine run question, and reports whether the answer is truthy. Except
 	// in the synchronous form, the answer may be a promise.
 	ask func(question func() js.Value) (bool, error)
@@ -63,9 +72,7 @@ func do(work func() error) task {
 
 // A run is one performance of a task.
 type run struct {
-	task
 	worker
-	m      *module
 	kind   string
 	result result
 	err    error
@@ -75,11 +82,11 @@ type run struct {
 }
 
 func (r *run) open() {
-	if r.file == nil {
+	if !r.opens {
 		return
 	}
-	if r.worker.fd, r.err = disk.Open(r.file.path, r.file.flags, r.file.mode); r.err == nil {
-		r.claim = r.m.inTransit(r.worker.fd)
+	if r.fd, r.err = disk.Open(r.path, r.flags, r.mode); r.err == nil {
+		r.claim = r.m.inTransit(r.fd)
 	}
 }
 
@@ -91,8 +98,8 @@ func (r *run) perform() {
 	if r.err = r.Err(); r.err == nil {
 		r.result, r.err = r.work(&r.worker)
 	}
-	if r.file != nil {
-		r.err = cmp.Or(r.err, disk.Close(r.worker.fd))
+	if r.opens {
+		r.err = cmp.Or(r.err, disk.Close(r.fd))
 	}
 }
 
@@ -104,30 +111,46 @@ func (r *run) value() js.Value {
 	case r.result == nil:
 		return nil
 	}
-	return r.result()
+	return r.result(&r.worker)
+}
+
+// A foreground is the memory of a synchronous call, which the next one uses again.
+type foreground struct {
+	run
+	args args
+	room disk.Room
 }
 
 // runNow performs a task on the runtime's own goroutine.
 func (m *module) runNow(t task) js.Value {
-	r := m.idle
-	if m.idle = nil; r == nil {
-		r = new(run)
+	return m.callSync(func(*args) task { return t }, nil)
+}
+
+// callSync is the synchronous form.
+func (m *module) callSync(plan func(*args) task, values []js.Value) js.Value {
+	f := m.idle
+	if m.idle = nil; f == nil {
+		f = &foreground{args: args{module: m, form: syncForm}}
 	}
-	r.task, r.m, r.worker = t, m, worker{Context: m.rt.Loop.Context(), fd: t.fd}
-	if t.asks {
-		r.ask = func(question func() js.Value) (yes bool, err error) {
-			if ex := m.rt.Try(func() { yes = question().ToBoolean() }); ex != nil {
-				err = thrown{ex.Value()}
-			}
-			return yes, err
-		}
+	defer func() { f.run, f.args.values, m.idle = run{}, nil, f }()
+	r := &f.run
+	f.args.values = values
+	r.task = plan(&f.args)
+	r.Context, r.m, r.room = m.rt.Loop.Context(), m, &f.room
+	if r.asks {
+		r.ask = m.askNow
 	}
 	if r.open(); r.err == nil {
 		r.perform()
 	}
-	value := js.Or(r.value(), js.Undefined)
-	*r, m.idle = run{}, r
-	return value
+	return js.Or(r.value(), js.Undefined)
+}
+
+func (m *module) askNow(question func() js.Value) (yes bool, err error) {
+	if ex := m.rt.Try(func() { yes = question().ToBoolean() }); ex != nil {
+		err = thrown{ex.Value()}
+	}
+	return yes, err
 }
 
 // start performs a task on the pool.
@@ -136,7 +159,7 @@ func (m *module) start(t task, f form, done stream.Result) {
 		done(nil, events.AbortError(m.rt, t.signal))
 		return
 	}
-	r := &run{task: t, m: m, done: done, kind: "FSReqCallback", worker: worker{Context: m.rt.Loop.Context(), fd: t.fd}}
+	r := &run{done: done, kind: "FSReqCallback", worker: worker{Context: m.rt.Loop.Context(), task: t, m: m}}
 	if f == promiseForm {
 		r.kind = "FSReqPromise"
 	}
@@ -145,7 +168,7 @@ func (m *module) start(t task, f form, done stream.Result) {
 		remove := events.OnAbort(m.rt, t.signal, cancel)
 		r.Context, r.forget = ctx, func() { remove(); cancel() }
 	}
-	if t.file == nil && t.signal == nil {
+	if !t.opens && t.signal == nil {
 		r.opened()
 	} else {
 		m.rt.Work(r.kind, r.open, r.opened)
@@ -230,7 +253,7 @@ func (m *module) function(op operation, f form) *js.Object {
 	var fn *js.Object
 	switch f {
 	case syncForm:
-		fn = m.rt.NewFunction(op.name+"Sync", op.length, func(c js.Call) js.Value { return m.runNow(op.plan(m.args(c, f))) })
+		fn = m.rt.NewFunction(op.name+"Sync", op.length, func(c js.Call) js.Value { return m.callSync(op.plan, c.Arguments) })
 	case callbackForm:
 		fn = m.rt.NewFunction(op.name, op.length+1, func(c js.Call) js.Value { return m.callBack(op, c) })
 		if op.fields != nil {

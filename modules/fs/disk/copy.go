@@ -120,7 +120,7 @@ func (c *Copier) prepare(from, to Path, source *Info) error {
 }
 
 func (c *Copier) copyFolder(from, to Path, source *Info, exists bool) error {
-	entries, err := List(from, false)
+	entries, err := List(from, false, nil)
 	if err == nil && !exists {
 		err = Fail(unix.Mkdir(to.Full, 0o777), "mkdir", to)
 	}

@@ -8,6 +8,7 @@ import (
 	"math"
 	"os"
 	"slices"
+	"syscall"
 
 	"golang.org/x/sys/unix"
 )
@@ -28,13 +29,16 @@ func (TooLarge) Error() string { return "file is too large" }
 
 // Open returns a descriptor that children do not inherit.
 func Open(p Path, flags, mode int) (int, error) {
-	fd, err := retry(func() (int, error) { return unix.Open(p.Full, flags|unix.O_CLOEXEC, uint32(mode)) })
-	return fd, Fail(err, "open", p)
+	for {
+		if fd, err := open(p.Full, flags|unix.O_CLOEXEC, mode); err == nil || !errors.Is(err, unix.EINTR) {
+			return fd, Fail(err, "open", p)
+		}
+	}
 }
 
 // Close closes a descriptor.
 func Close(fd int) error {
-	if err := unix.Close(fd); !errors.Is(err, unix.EINTR) {
+	if err := syscall.Close(fd); err != nil && !errors.Is(err, unix.EINTR) {
 		return Fail(err, "close")
 	}
 	return nil
@@ -98,20 +102,26 @@ func Write(fd int, buffers [][]byte, position int64) (total int, err error) {
 	return total, nil
 }
 
+// Room is memory to read into, for a caller that makes one call after another. Where it is nil, a
+// function finds its own.
+type Room [smallFile]byte
+
 // ReadAll reads from a descriptor's position to its end. private says that it has just been opened, and
 // will not be read again.
-func ReadAll(ctx context.Context, fd int, private bool) ([]byte, error) {
+func ReadAll(ctx context.Context, fd int, private bool, start *Room) ([]byte, error) {
+	if start == nil {
+		start = new(Room)
+	}
 	if private {
-		if data, ok := readSmall(fd); ok {
-			return data, nil
+		if size, ok := readSmall(fd, start); ok {
+			return start.copy(size), nil
 		}
 	}
 	// Most files are small, and reading on to their end costs less than asking for their size.
-	var start [smallFile]byte
 	for filled := 0; filled < len(start); {
 		n, err := Read(fd, start[filled:], -1)
 		if filled += n; n == 0 {
-			return append(make([]byte, 0, filled), start[:filled]...), err
+			return start.copy(filled), err
 		}
 	}
 	var stat unix.Stat_t
@@ -140,6 +150,12 @@ func ReadAll(ctx context.Context, fd int, private bool) ([]byte, error) {
 		data = data[:len(data)+n]
 	}
 	return data, nil
+}
+
+func (room *Room) copy(size int) []byte {
+	data := make([]byte, size)
+	copy(data, room[:])
+	return data
 }
 
 // WriteAll writes data at a descriptor's position.

@@ -12,7 +12,7 @@ import (
 func readPrivately(t *testing.T, name string) (data []byte) {
 	t.Helper()
 	err := WithFile(Path{name, name}, unix.O_RDONLY, 0, func(fd int) (err error) {
-		data, err = ReadAll(t.Context(), fd, true)
+		data, err = ReadAll(t.Context(), fd, true, nil)
 		return err
 	})
 	if err != nil {

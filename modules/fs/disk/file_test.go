@@ -20,7 +20,7 @@ func TestReadAllAroundTheSmallFileSize(t *testing.T) {
 			if _, err := Read(fd, make([]byte, len("skip")), -1); err != nil {
 				return err
 			}
-			got, err := ReadAll(t.Context(), fd, false)
+			got, err := ReadAll(t.Context(), fd, false, nil)
 			if !bytes.Equal(got, want) {
 				t.Errorf("a file gave %d of %d bytes", len(got), size)
 			}
@@ -40,7 +40,7 @@ func TestReadAllAroundTheSmallFileSize(t *testing.T) {
 			_ = Close(ends[1])
 			written <- err
 		}()
-		got, err := ReadAll(t.Context(), ends[0], true)
+		got, err := ReadAll(t.Context(), ends[0], true, nil)
 		if writeErr := <-written; err != nil || writeErr != nil || !bytes.Equal(got, want) {
 			t.Errorf("a pipe gave %d of %d bytes: %v, %v", len(got), size, err, writeErr)
 		}

@@ -9,6 +9,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -23,22 +24,24 @@ type Entry struct {
 
 // List returns a folder's entries, sorted. With recursive, those of the folders inside follow,
 // level by level.
-func List(root Path, recursive bool) ([]Entry, error) {
-	var entries []Entry
+func List(root Path, recursive bool, room *Room) (entries []Entry, err error) {
+	if room == nil {
+		room = new(Room)
+	}
 	for queue := []string{""}; len(queue) > 0; queue = queue[1:] {
-		folder := root
+		folder, first := root, len(entries)
 		if queue[0] != "" {
 			folder = root.Join(queue[0])
 		}
-		children, err := os.ReadDir(folder.Full)
-		if err != nil {
+		if entries, err = appendEntries(entries, folder.Full, room); err != nil {
 			return nil, Fail(err, "scandir", folder)
 		}
-		entries = slices.Grow(entries, len(children))
-		for _, child := range children {
-			entries = append(entries, Entry{queue[0], child.Name(), child.Type()})
-			if recursive && (child.IsDir() || child.Type() == fs.ModeSymlink && IsFolder(folder.Join(child.Name()))) {
-				queue = append(queue, path.Join(queue[0], child.Name()))
+		children := entries[first:]
+		slices.SortFunc(children, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
+		for i, child := range children {
+			children[i].Folder = queue[0]
+			if recursive && (child.Type.IsDir() || child.Type == fs.ModeSymlink && IsFolder(folder.Join(child.Name))) {
+				queue = append(queue, path.Join(queue[0], child.Name))
 			}
 		}
 	}

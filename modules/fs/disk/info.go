@@ -19,21 +19,21 @@ func (i *Info) Is(fileType uint64) bool { return i.Mode&unix.S_IFMT == fileType 
 func (i *Info) sameFile(other *Info) bool { return i.Dev == other.Dev && i.Ino == other.Ino }
 
 // Stat describes a file, following links.
-func Stat(p Path) (Info, error) {
-	info, err := statAt(unix.AT_FDCWD, p.Full, 0)
-	return info, Fail(err, "stat", p)
+func Stat(p Path) (info Info, err error) {
+	err = Fail(info.statAt(unix.AT_FDCWD, p.Full, 0), "stat", p)
+	return
 }
 
 // Lstat describes a file or a link.
-func Lstat(p Path) (Info, error) {
-	info, err := statAt(unix.AT_FDCWD, p.Full, unix.AT_SYMLINK_NOFOLLOW)
-	return info, Fail(err, "lstat", p)
+func Lstat(p Path) (info Info, err error) {
+	err = Fail(info.statAt(unix.AT_FDCWD, p.Full, unix.AT_SYMLINK_NOFOLLOW), "lstat", p)
+	return
 }
 
 // Fstat describes an open file.
-func Fstat(fd int) (Info, error) {
-	info, err := statOpen(fd)
-	return info, Fail(err, "fstat")
+func Fstat(fd int) (info Info, err error) {
+	err = Fail(info.statOpen(fd), "fstat")
+	return
 }
 
 // IsFolder reports whether a path leads to a folder.

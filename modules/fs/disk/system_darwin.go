@@ -1,19 +1,36 @@
 package disk
 
-import "golang.org/x/sys/unix"
+import (
+	"os"
+
+	"golang.org/x/sys/unix"
+)
 
 const timeNow, timeOmit = -1, -2
 
-func statAt(dir int, name string, flags int) (Info, error) {
+func open(path string, flags, mode int) (int, error) { return unix.Open(path, flags, uint32(mode)) }
+
+func (i *Info) statAt(dir int, path string, flags int) error {
 	var s unix.Stat_t
-	err := unix.Fstatat(dir, name, &s, flags)
-	return infoOf(&s), err
+	err := unix.Fstatat(dir, path, &s, flags)
+	*i = infoOf(&s)
+	return err
 }
 
-func statOpen(fd int) (Info, error) {
+func (i *Info) statOpen(fd int) error {
 	var s unix.Stat_t
 	err := unix.Fstat(fd, &s)
-	return infoOf(&s), err
+	*i = infoOf(&s)
+	return err
+}
+
+// appendEntries lists a folder.
+func appendEntries(entries []Entry, path string, _ *Room) ([]Entry, error) {
+	children, err := os.ReadDir(path)
+	for _, child := range children {
+		entries = append(entries, Entry{Name: child.Name(), Type: child.Type()})
+	}
+	return entries, err
 }
 
 func infoOf(s *unix.Stat_t) Info {
@@ -25,7 +42,7 @@ func infoOf(s *unix.Stat_t) Info {
 }
 
 // readSmall needs a read that refuses to wait, which only Linux has.
-func readSmall(int) (data []byte, ok bool) { return nil, false }
+func readSmall(int, *Room) (size int, ok bool) { return 0, false }
 
 func fragmentSize(s *unix.Statfs_t) uint64 { return uint64(s.Bsize) }
 
