@@ -67,6 +67,7 @@ func (d *Datagram) ReceiveStart(received func(data []byte, from netip.AddrPort, 
 // Send sends a datagram to the given address, or to the peer if that is the zero value. If it must
 // wait for room it returns true, keeps data, and runs done later.
 func (d *Datagram) Send(data []byte, to netip.AddrPort, done func(error)) (queued bool, err error) {
+	d.loop.Flush()
 	p := packet{data: data, done: done}
 	if to.IsValid() {
 		p.to = Address{AddrPort: to}.sockaddr()

@@ -28,6 +28,9 @@ func (f Func) Run() { f() }
 type Loop struct {
 	// Observer, if set, is told what the loop does.
 	Observer Observer
+	// SendsInBursts lets a busy poll hold small writes for a moment. It is for a loop whose owner knows when
+	// the process is about to end, and calls Flush.
+	SendsInBursts bool
 
 	pool    *threadpool.Pool
 	started time.Time

@@ -168,15 +168,17 @@ func (l *Loop) poll(timeout time.Duration, reason WaitReason) {
 	if l.Observer != nil {
 		l.Observer.Polled(timeout, reason)
 	}
+	io.burst.open = l.SendsInBursts && len(io.batch) >= busyPoll
 	for i := range io.batch {
-		io.burst.open = i+1 < len(io.batch)
 		if e := io.batch[i]; e.events != 0 && e.fd < len(io.byFD) {
 			if w := io.byFD[e.fd]; w != nil && e.events&w.want != 0 {
 				w.ready(e.events & w.want)
 			}
 		}
-		l.endBurstIfDue()
+		l.flushIfDue()
 	}
+	io.burst.open = false
+	l.Flush()
 	l.metrics.Events += uint64(len(io.batch) + l.inbox.deliver())
 	io.batch = io.batch[:0]
 }

@@ -28,8 +28,11 @@ type socket struct {
 	fd      int // -1 until the family is known
 }
 
-// FD returns the descriptor, or -1 if there is none yet or any more.
-func (s *socket) FD() int { return s.fd }
+// FD returns the descriptor, with nothing held back from it, or -1 if there is none yet or any more.
+func (s *socket) FD() int {
+	s.loop.Flush()
+	return s.fd
+}
 
 // LocalAddress returns the address that the socket is bound to.
 func (s *socket) LocalAddress() (Address, error) {

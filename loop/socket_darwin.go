@@ -17,13 +17,11 @@ func newSocket(family, kind int) (int, error) {
 	return prepared(func() (int, error) { return unix.Socket(family, kind, 0) })
 }
 
-// accept calls no peer nearby, as there is no way to hold back a single send.
-func accept(fd int) (accepted int, nearby bool, err error) {
-	accepted, err = prepared(func() (int, error) {
+func accept(fd int) (int, error) {
+	return prepared(func() (int, error) {
 		accepted, _, err := unix.Accept(fd)
 		return accepted, err
 	})
-	return accepted, false, err
 }
 
 // prepared sets the flags that Linux sets as it makes a socket, before any child can inherit it.
@@ -41,9 +39,11 @@ func prepared(create func() (int, error)) (int, error) {
 
 func receive(fd int, buf []byte) (int, error) { return unix.Read(fd, buf) }
 
-func send(fd int, data []byte, _ bool) (int, error) { return unix.Write(fd, data) }
+func send(fd int, data []byte) (int, error) { return unix.Write(fd, data) }
 
-func push(int) {}
+func unacknowledged(fd int) (int, error) {
+	return unix.GetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_NWRITE)
+}
 
 // disconnect relies on BSD dropping the old peer before it refuses the new one.
 func disconnect(fd int) error {

@@ -17,18 +17,8 @@ func newSocket(family, kind int) (int, error) {
 	return unix.Socket(family, kind|unix.SOCK_NONBLOCK|unix.SOCK_CLOEXEC, 0)
 }
 
-// accept also reports whether the connection came over the loopback interface.
-func accept(fd int) (accepted int, nearby bool, err error) {
-	var peer unix.RawSockaddrInet6
-	size := uint32(unsafe.Sizeof(peer))
-	accepted, err = rawResult(syscall.RawSyscall6(unix.SYS_ACCEPT4, uintptr(fd), uintptr(unsafe.Pointer(&peer)), uintptr(unsafe.Pointer(&size)), unix.SOCK_NONBLOCK|unix.SOCK_CLOEXEC, 0, 0))
-	switch peer.Family {
-	case unix.AF_INET:
-		nearby = netip.AddrFrom4((*unix.RawSockaddrInet4)(unsafe.Pointer(&peer)).Addr).IsLoopback()
-	case unix.AF_INET6:
-		nearby = netip.AddrFrom16(peer.Addr).IsLoopback()
-	}
-	return accepted, nearby, err
+func accept(fd int) (int, error) {
+	return rawResult(syscall.RawSyscall6(unix.SYS_ACCEPT4, uintptr(fd), 0, 0, unix.SOCK_NONBLOCK|unix.SOCK_CLOEXEC, 0, 0))
 }
 
 // receive and send cannot block, so the scheduler need not hear of them. They also skip the checks that
@@ -37,21 +27,11 @@ func receive(fd int, buf []byte) (int, error) {
 	return rawResult(syscall.RawSyscall6(unix.SYS_RECVFROM, uintptr(fd), uintptr(unsafe.Pointer(unsafe.SliceData(buf))), uintptr(len(buf)), unix.MSG_DONTWAIT, 0, 0))
 }
 
-// send, if it is to hold, leaves the data with the kernel until push, the next send or 200 ms.
-func send(fd int, data []byte, hold bool) (int, error) {
-	flags := uintptr(unix.MSG_DONTWAIT | unix.MSG_NOSIGNAL)
-	if hold {
-		flags |= unix.MSG_MORE
-	}
-	return rawResult(syscall.RawSyscall6(unix.SYS_SENDTO, uintptr(fd), uintptr(unsafe.Pointer(unsafe.SliceData(data))), uintptr(len(data)), flags, 0, 0))
+func send(fd int, data []byte) (int, error) {
+	return rawResult(syscall.RawSyscall6(unix.SYS_SENDTO, uintptr(fd), uintptr(unsafe.Pointer(unsafe.SliceData(data))), uintptr(len(data)), unix.MSG_DONTWAIT|unix.MSG_NOSIGNAL, 0, 0))
 }
 
-// push takes out a cork that was never in, which sends all that waits. A socket that has failed says so
-// at its next read or write.
-func push(fd int) {
-	var off int32
-	_, _, _ = syscall.RawSyscall6(unix.SYS_SETSOCKOPT, uintptr(fd), unix.IPPROTO_TCP, unix.TCP_CORK, uintptr(unsafe.Pointer(&off)), unsafe.Sizeof(off), 0)
-}
+func unacknowledged(fd int) (int, error) { return unix.IoctlGetInt(fd, unix.SIOCOUTQ) }
 
 func rawResult(n, _ uintptr, errno unix.Errno) (int, error) {
 	if errno != 0 {

@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"cmp"
 	"io"
 
 	"golang.org/x/sys/unix"
@@ -20,9 +21,11 @@ type Stream struct {
 	boundPath string
 	received  []int // descriptors that came with the data
 
-	isSocket, blocking, takesDescriptors, shut bool
-	// nearby says that the peer is on this machine.
-	nearby, bursts bool
+	// broken is what a held write failed with. room is what the kernel is sure to take, unless it is negative.
+	broken error
+	room   int32
+
+	isSocket, isTCP, blocking, takesDescriptors, shut bool
 }
 
 // A Reader is given what a stream reads.
@@ -154,11 +157,9 @@ func (s *Stream) read() {
 		}
 		reader := s.reader
 		if n <= 0 {
-			if err == nil {
-				err = io.EOF
-			}
+			s.loop.Flush()
 			s.ReadStop()
-			reader.Received(nil, err)
+			reader.Received(nil, cmp.Or(err, s.broken, io.EOF))
 			return
 		}
 		reader.Received(buf[:n], nil)
@@ -196,7 +197,7 @@ func (s *Stream) readOnce(buf []byte) (int, error) {
 // Close closes the descriptor now. In the close phase, unfinished requests fail with ECANCELED, and then
 // closed runs, unless it is nil.
 func (s *Stream) Close(closed func()) {
-	if s.request == nil && s.writes == nil {
+	if s.loop.Flush(); s.request == nil && s.writes == nil {
 		s.Handle.Close(closed)
 		return
 	}
@@ -214,7 +215,7 @@ func (s *Stream) Close(closed func()) {
 
 func (s *Stream) free() {
 	s.reader = nil
-	s.loop.io.burst.leave(s.fd)
+	s.loop.Flush()
 	if s.boundPath != "" {
 		_ = unix.Unlink(s.boundPath)
 	}

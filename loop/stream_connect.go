@@ -32,7 +32,8 @@ func (s *Stream) Connect(address Address, done func(error)) error {
 	}
 	err := s.create(address, unix.SOCK_STREAM, s.ready)
 	if err == nil {
-		err = unix.Connect(s.fd, address.sockaddr())
+		s.loop.Flush()
+		s.isTCP, err = address.IsValid(), unix.Connect(s.fd, address.sockaddr())
 	}
 	if err == nil || isErrno(err, unix.EINPROGRESS) || isErrno(err, unix.EINTR) {
 		err = s.watch(Writable, true)
@@ -89,7 +90,8 @@ func (s *Stream) Listen(backlog int, kind string, accepted func(*Stream)) error 
 		return err
 	}
 	if s.listener == nil {
-		s.listener = &listener{spare: openSpare()}
+		address, _ := s.LocalAddress() // it has one, as it listens
+		s.listener, s.isTCP = &listener{spare: openSpare()}, address.IsValid()
 	}
 	s.listener.kind, s.listener.accepted = kind, accepted
 	s.SetActive(true)
@@ -103,14 +105,14 @@ func openSpare() int {
 
 // acceptOne takes one connection for each poll, as libuv does, so that a flood cannot starve the rest.
 func (s *Stream) acceptOne() {
-	fd, nearby, err := accept(s.fd)
+	fd, err := accept(s.fd)
 	if isErrno(err, unix.EMFILE) || isErrno(err, unix.ENFILE) {
 		s.shed()
 	}
 	if err == nil {
 		peer := s.loop.NewStream(s.listener.kind)
 		peer.adopt(fd, peer.ready)
-		peer.nearby = nearby
+		peer.isTCP = s.isTCP
 		s.listener.accepted(peer)
 	}
 }
@@ -118,7 +120,7 @@ func (s *Stream) acceptOne() {
 // shed closes the connections that wait. Left there, they would wake every poll.
 func (s *Stream) shed() {
 	_ = unix.Close(s.listener.spare)
-	for fd, _, err := accept(s.fd); err == nil; fd, _, err = accept(s.fd) {
+	for fd, err := accept(s.fd); err == nil; fd, err = accept(s.fd) {
 		_ = unix.Close(fd)
 	}
 	s.listener.spare = openSpare()

@@ -28,7 +28,10 @@ func (s *Stream) TryWrite(buffers [][]byte) ([][]byte, error) {
 		return nil, unix.EBADF
 	case s.shut:
 		return nil, unix.EPIPE
-	case s.request != nil || s.writes != nil && len(s.writes.waiting) > 0:
+	case s.hold(buffers):
+		return nil, nil
+	}
+	if s.loop.Flush(); s.request != nil || s.writes != nil && len(s.writes.waiting) > 0 {
 		return buffers, nil
 	}
 	w := write{buffers: buffers}
@@ -39,6 +42,7 @@ func (s *Stream) TryWrite(buffers [][]byte) ([][]byte, error) {
 // Write queues buffers, which must not change until done runs. It never calls done before it returns.
 // Descriptors, on a Unix socket, travel with the first byte, and must stay open until then too.
 func (s *Stream) Write(buffers [][]byte, done func(error), descriptors ...int) {
+	s.loop.Flush()
 	q := s.queue("SimpleWriteWrap")
 	w := write{buffers: buffers, descriptors: descriptors, done: done}
 	if s.shut {
@@ -70,6 +74,7 @@ func (s *Stream) Shutdown(done func(error)) error {
 	if s.fd < 0 || s.shut {
 		return unix.ENOTCONN
 	}
+	s.loop.Flush()
 	s.shut = true
 	s.queue("SimpleShutdownWrap").shutdown = done
 	s.loop.Defer(s.report)
@@ -162,6 +167,7 @@ func (s *Stream) writeSome(w *write) (int, error) {
 		after := len(w.buffers) - len(batch)
 		w.descriptors = nil
 		w.advance(n)
+		s.spend(n)
 		if total += n; len(w.buffers) > after && !s.blocking {
 			break
 		}
@@ -175,7 +181,7 @@ func (s *Stream) writeOnce(buffers [][]byte, descriptors []int) (int, error) {
 		return unix.SendmsgBuffers(s.fd, buffers, unix.UnixRights(descriptors...), nil, 0)
 	case s.isSocket:
 		if data := s.loop.join(buffers); data != nil {
-			return send(s.fd, data, s.joinBurst(len(data)))
+			return send(s.fd, data)
 		}
 	}
 	return unix.Writev(s.fd, buffers)

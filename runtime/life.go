@@ -183,6 +183,7 @@ func (rt *Runtime) uncaught(thrown js.Value, carrier error, origin string) {
 	}
 	if rt.OwnsProcess && rt.Flags.Has("abort-on-uncaught-exception") {
 		rt.reportFatal(thrown, carrier)
+		rt.Loop.Flush()
 		DieBy(syscall.SIGABRT)
 	}
 	if !rt.Exiting {

@@ -127,6 +127,7 @@ func New(options Options) *Runtime {
 		Realm: bind.NewRealm(), Options: options, Loop: loop.New(options.Pool),
 		ExitCode: js.Undefined, exports: map[string]js.Value{},
 	}
+	rt.Loop.SendsInBursts = rt.OwnsProcess
 	if rt.TimeOrigin.IsZero() {
 		rt.TimeOrigin = rt.Loop.Started()
 	}

@@ -104,6 +104,7 @@ func (m *module) runToEnd(options *js.Object) *js.Object {
 	if input.ToBoolean() {
 		w.slots[0] = slot{kind: piped}
 	}
+	rt.Loop.Flush()
 	command, l := m.command(options), loop.New(rt.Pool)
 	defer l.Close()
 	// A worker that is terminated must not wait for its child.

@@ -52,9 +52,7 @@ func (s *server) accept(socket *js.Object) {
 	c.start(m, c, js.Attach(socket, c), s.object, http1.Request)
 	c.began, c.entry = m.rt.Loop.Now(), s.connections.PushBack(c)
 	js.Set(socket, "server", s.object)
-	if own := net.SocketOf(socket); own != nil && own.Descriptor() != nil {
-		own.Descriptor().SendInBursts()
-	}
+
 	if timeout := js.Get(s.object, "timeout"); timeout.ToBoolean() {
 		m.invokeIf(socket, "setTimeout", timeout)
 	}

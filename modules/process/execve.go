@@ -31,5 +31,6 @@ func (m *Module) execve(c js.Call) js.Value {
 			env = append(env, js.ToString(name)+"="+js.ToString(value))
 		}
 	}
+	rt.Loop.Flush()
 	panic(rt.SystemError(unix.Exec(path, args, env), "execve", path))
 }

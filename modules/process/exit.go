@@ -30,6 +30,7 @@ func (m *Module) defineExit() {
 		return js.Undefined
 	})
 	m.ownerOnly("abort", 0, func(js.Call) js.Value {
+		rt.Loop.Flush()
 		runtime.DieBy(syscall.SIGABRT)
 		return js.Undefined
 	})

@@ -36,6 +36,7 @@ func (m *Module) defineSignals() {
 			own.Raise()
 			return js.Int(0)
 		}
+		m.rt.Loop.Flush()
 		if errno, failed := unix.Kill(int(c.Argument(0).ToInteger()), syscall.Signal(c.Argument(1).ToInteger())).(syscall.Errno); failed { //nolint:errorlint // never wrapped
 			return js.Int(-int(errno))
 		}

@@ -1,0 +1,129 @@
+package loop
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"slices"
+	"testing"
+	"time"
+
+	"golang.org/x/sys/unix"
+	"pgregory.net/rapid"
+)
+
+// busyLoop returns both ends of some TCP connections, with a byte waiting at each of the near ones.
+func busyLoop(t failer) (l *Loop, near, far []*Stream) {
+	l = New(nil)
+	l.SendsInBursts = true
+	server := l.NewStream("server")
+	succeed(t, server.Bind(anyPort(), BindOptions{}))
+	succeed(t, server.Listen(busyPoll, "peer", func(peer *Stream) {
+		if near = append(near, peer); len(near) == busyPoll {
+			server.Close(nil)
+		}
+	}))
+	bound, _ := server.LocalAddress()
+	for range busyPoll {
+		client := l.NewStream("client")
+		succeed(t, client.Connect(bound, func(err error) { succeed(t, err) }))
+		client.Write([][]byte{{0}}, nil)
+		far = append(far, client)
+	}
+	l.Run()
+	for _, s := range near {
+		awaitReadable(t, s)
+	}
+	return l, near, far
+}
+
+func awaitReadable(t failer, s *Stream) {
+	for ready, limit := 0, time.Now().Add(time.Minute); ready < 1; {
+		if ready, _ = unix.Poll([]unix.PollFd{{Fd: int32(s.fd), Events: unix.POLLIN}}, 1); time.Now().After(limit) {
+			t.Fatal("nothing came")
+		}
+	}
+}
+
+// inBusyPoll runs f in the first callback of a poll that finds all the near ends readable.
+func inBusyPoll(t failer, near []*Stream, f func(), ended func(*Stream, error)) {
+	for _, s := range near {
+		succeed(t, s.ReadStart(ReaderFunc(func(_ []byte, err error) {
+			if first := f; err != nil {
+				ended(s, err)
+			} else if f = nil; first != nil {
+				first()
+			}
+		})))
+	}
+}
+
+func TestWritesReportedDoneSurviveAClose(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		l, near, far := busyLoop(t)
+		defer l.Close()
+		sizes := rapid.SliceOfN(rapid.SampledFrom([]int{1, 100, largestHeld, largestHeld + 1}), 1, 20).Draw(t, "sizes")
+		targets := rapid.SliceOfN(rapid.IntRange(0, busyPoll-1), 1, 7).Draw(t, "targets")
+		succeed(t, near[0].SetOption(unix.SOL_SOCKET, unix.SO_SNDBUF, emptyRoom)) // so that it fills
+		var taken [busyPoll][]byte
+		inBusyPoll(t, near, func() {
+			for i := range 300 {
+				to, data := targets[i%len(targets)], bytes.Repeat([]byte{byte(i)}, sizes[i%len(sizes)])
+				rest, err := near[to].TryWrite([][]byte{data})
+				succeed(t, err)
+				taken[to] = append(taken[to], data[:len(data)-len(slices.Concat(rest...))]...)
+			}
+			for _, s := range near {
+				_, _ = receive(s.fd, make([]byte, 1)) // an unread byte would make the close a reset
+				s.Close(nil)
+			}
+		}, nil)
+		var got [][]byte
+		for _, s := range far {
+			readAll(t, s, func(all []byte) { got = append(got, all) })
+		}
+		l.Run()
+		want := slices.SortedFunc(slices.Values(taken[:]), bytes.Compare)
+		if slices.SortFunc(got, bytes.Compare); !slices.EqualFunc(got, want, bytes.Equal) {
+			t.Fatal("the peers did not get just what was taken")
+		}
+	})
+}
+
+func TestHeldWriteLeavesDuringASlowCallback(t *testing.T) {
+	l, near, far := busyLoop(t)
+	defer l.Close()
+	inBusyPoll(t, near, func() {
+		for _, s := range near {
+			if !s.hold([][]byte{[]byte("ans"), []byte("wer")}) {
+				t.Error("a small write in a busy poll was not held")
+			}
+		}
+		for _, s := range far {
+			awaitReadable(t, s)
+		}
+		l.Defer(l.Close)
+	}, nil)
+	l.Run()
+}
+
+func TestHeldWriteToABrokenConnectionFailsTheRead(t *testing.T) {
+	l, near, far := busyLoop(t)
+	defer l.Close()
+	var ends []error
+	inBusyPoll(t, near, func() {
+		for _, s := range far {
+			succeed(t, s.ResetOnClose())
+			s.Close(nil)
+		}
+		for _, s := range near {
+			s.room = emptyRoom
+			if !s.hold([][]byte{{1}}) {
+				t.Error("a small write in a busy poll was not held")
+			}
+		}
+	}, func(_ *Stream, err error) { ends = append(ends, err) })
+	if l.Run(); len(ends) != busyPoll || slices.ContainsFunc(ends, func(err error) bool { return errors.Is(err, io.EOF) }) {
+		t.Errorf("the reads ended with %v, and not all with a reset", ends)
+	}
+}
