@@ -26,6 +26,17 @@ func (h *Handle) Open(l *Loop, kind string, release func()) {
 	l.handles.push(&h.link, h)
 }
 
+// AlsoRelease adds to what an open handle does when it is closed.
+func (h *Handle) AlsoRelease(more func()) {
+	release := h.release
+	h.release = func() {
+		if release != nil {
+			release()
+		}
+		more()
+	}
+}
+
 // Loop returns the loop that the handle was opened on.
 func (h *Handle) Loop() *Loop { return h.loop }
 

@@ -16,6 +16,9 @@ type Cause struct {
 	origin  *loop.Origin
 }
 
+// Context returns the asynchronous context that a cause hands on.
+func (c Cause) Context() *js.Context { return c.context }
+
 // Capture returns the cause of a callback that is being scheduled now.
 func (rt *Runtime) Capture() Cause {
 	cause := Cause{context: rt.Context()}
@@ -37,7 +40,12 @@ func (rt *Runtime) Callback(kind string, cause Cause, f func()) bool {
 	}
 	outer := rt.SetContext(cause.context)
 	rt.depth++
-	returned := rt.Guard(f)
+	var returned bool
+	if rt.Hooks != nil {
+		returned = rt.guardHooked(f)
+	} else {
+		returned = rt.Guard(f)
+	}
 	if returned && rt.depth == 1 && rt.unsettled() {
 		rt.Guard(rt.settle)
 	}
@@ -61,13 +69,13 @@ func (rt *Runtime) Guard(f func()) bool {
 // Work runs work on the thread pool, where it must not touch JavaScript, and then done as a
 // callback. kind is Node's name for the request, such as "FSReqCallback".
 func (rt *Runtime) Work(kind string, work, done func()) *loop.Job {
-	j := &job{rt: rt, kind: kind, cause: rt.Capture(), work: work, done: done}
+	j := &job{rt: rt, kind: kind, cause: rt.CaptureRequest(kind), work: work, done: done}
 	return rt.Loop.Work(kind, j.run, j.deliver)
 }
 
 // SlowWork is Work for what may wait on the network, such as a name look-up.
 func (rt *Runtime) SlowWork(kind string, work, done func()) *loop.Job {
-	j := &job{rt: rt, kind: kind, cause: rt.Capture(), work: work, done: done}
+	j := &job{rt: rt, kind: kind, cause: rt.CaptureRequest(kind), work: work, done: done}
 	return rt.Loop.SlowWork(kind, j.run, j.deliver)
 }
 

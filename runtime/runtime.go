@@ -99,6 +99,8 @@ type Runtime struct {
 	Stdout, Stderr Output
 	// Tracer is nil unless the runtime is being recorded.
 	Tracer *trace.Recorder
+	// Hooks is nil unless a script follows its own resources.
+	Hooks Hooks
 
 	// ExitCode is process.exitCode: an integer, or undefined.
 	ExitCode js.Value

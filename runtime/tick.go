@@ -43,7 +43,7 @@ func (rt *Runtime) PendingTicks() int { return rt.ticks.len() }
 
 func (rt *Runtime) queueTick(t tick) {
 	if !rt.Exiting {
-		t.cause = rt.Capture()
+		t.cause = rt.CaptureRequest("TickObject")
 		rt.ticks.queued = append(rt.ticks.queued, t)
 	}
 }
@@ -71,21 +71,37 @@ func (rt *Runtime) runTick(t tick) {
 		defer rt.Tracer.End()
 	}
 	rt.SetContext(t.cause.context)
-	if t.native != nil {
+	switch {
+	case rt.Hooks != nil:
+		rt.runHookedTick(t)
+	case t.native != nil:
 		t.native()
-	} else {
+	default:
 		rt.Call(t.fn, js.Undefined, t.args...)
+	}
+}
+
+func (rt *Runtime) runHookedTick(t tick) {
+	if t.native != nil {
+		rt.guardHooked(t.native)
+	} else {
+		rt.guardHooked(func() { rt.Call(t.fn, js.Undefined, t.args...) })
 	}
 }
 
 // QueueMicrotask is queueMicrotask for a Go function.
 func (rt *Runtime) QueueMicrotask(f func()) {
-	origin := rt.Capture().origin
+	cause := rt.CaptureRequest("Microtask")
 	rt.Enqueue(func() {
-		if origin != nil {
-			rt.Tracer.From(origin)
+		if cause.origin != nil {
+			rt.Tracer.From(cause.origin)
 		}
-		rt.Guard(f)
+		if rt.Hooks != nil {
+			rt.SetContext(cause.context)
+			rt.guardHooked(f)
+		} else {
+			rt.Guard(f)
+		}
 	})
 }
 

@@ -1,6 +1,7 @@
 package async
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/gonode/gonode/modules/events"
@@ -9,32 +10,56 @@ import (
 	js "github.com/gonode/gonode/runtime/engine"
 )
 
-// A resource is the state of an AsyncResource.
+// A resource is the state of an AsyncResource, or one of the runtime's own.
 type resource struct {
-	object      *js.Object
-	context     *js.Context
-	id, trigger int
+	identity
+	object  *js.Object
+	context *js.Context // of an AsyncResource
+	trigger int
+	once    bool  // its first callback ends it
+	ended   *bool // which outlives it
+}
+
+type identity struct {
+	id      int
+	promise bool
 }
 
 func (m *module) initResource(this *js.Object, kind, options js.Value) *resource {
 	m.rt.CheckString(kind, "type")
 	trigger := options
 	if !js.IsNumber(options) {
-		trigger = js.Or(js.Get(js.AsObject(options), "triggerAsyncId"), js.Int(m.running.id))
+		trigger = js.Or(js.Get(js.AsObject(options), "triggerAsyncId"), js.Int(m.running().id))
 	}
 	if !bind.IsInteger(trigger) || trigger.ToFloat() < -1 || math.Abs(trigger.ToFloat()) > js.MaxSafeInteger {
 		panic(m.rt.RangeError("ERR_INVALID_ASYNC_ID", "Invalid triggerAsyncId value: %s", trigger))
 	}
-	m.lastID++
-	r := &resource{this, m.rt.Context(), m.lastID, int(trigger.ToInteger())}
-	js.Attach(this, r)
+	r := m.newResource(this, int(trigger.ToInteger()))
+	r.context = m.rt.Context()
+	if js.Attach(this, r); len(m.hooks) > 0 {
+		if !kind.ToBoolean() {
+			panic(m.rt.TypeError("ERR_ASYNC_TYPE", `Invalid name for async "type": `))
+		}
+		if m.announce(r, kind); !js.Get(js.AsObject(options), "requireManualDestroy").ToBoolean() {
+			m.endWhenCollected(r)
+		}
+	}
 	return r
 }
 
-func (m *module) runIn(r *resource, fn, this js.Value, args []js.Value) js.Value {
-	defer func(outer *resource) { m.running = outer }(m.running)
-	m.running = r
-	return m.callIn(r.context, fn, this, args)
+func (m *module) runIn(r *resource, fn, this js.Value, args []js.Value) (result js.Value) {
+	defer func(depth int) {
+		clear(m.scopes[depth:])
+		m.scopes = m.scopes[:depth]
+	}(len(m.scopes))
+	if m.enter(r); len(m.hooks) == 0 {
+		return m.callIn(r.context, fn, this, args)
+	}
+	ex := m.rt.Try(func() { result = m.callIn(r.context, fn, this, args) })
+	if m.Leave(); ex != nil {
+		panic(ex)
+	}
+	return result
 }
 
 func (m *module) bind(r *resource, fn *js.Object, this js.Value) js.Value {
@@ -48,14 +73,14 @@ func (m *module) defineResource() {
 	}})
 	m.resource.Static.Method("bind", 3, func(c js.Call) js.Value {
 		fn := rt.CheckFunction(c.Argument(0), "fn")
-		return m.bind(m.initResource(m.resource.New(), js.Str("bound"), js.Undefined), fn, c.Argument(2))
+		return m.bind(m.initResource(m.resource.New(), js.Or(c.Argument(1), js.Str(cmp.Or(js.Get(fn, "name").String(), "bound-anonymous-fn"))), js.Undefined), fn, c.Argument(2))
 	})
 	methods := bind.MethodsOf[*resource](m.resource.Props, "AsyncResource")
 	methods.Method("runInAsyncScope", 2, func(r *resource, c js.Call) js.Value { return m.runIn(r, c.Argument(0), c.Argument(1), js.Rest(c, 2)) })
 	methods.Method("bind", 2, func(r *resource, c js.Call) js.Value {
 		return m.bind(r, rt.CheckFunction(c.Argument(0), "fn"), c.Argument(1))
 	})
-	methods.Method("emitDestroy", 0, func(r *resource, _ js.Call) js.Value { return r.object })
+	methods.Chain("emitDestroy", 0, func(r *resource, _ js.Call) { m.end(r.identity, r.ended) })
 	methods.Method("asyncId", 0, func(r *resource, _ js.Call) js.Value { return js.Int(r.id) })
 	methods.Method("triggerAsyncId", 0, func(r *resource, _ js.Call) js.Value { return js.Int(r.trigger) })
 }
@@ -85,7 +110,7 @@ func EmitterExports(rt *runtime.Runtime) js.Value {
 	methods.Method("emit", 1, func(e *emitter, c js.Call) js.Value {
 		return m.runIn(e.resource, js.Get(base.Class.Prototype, "emit"), c.This, js.Rest(c, 0))
 	})
-	methods.Method("emitDestroy", 0, func(*emitter, js.Call) js.Value { return js.Undefined })
+	methods.Void("emitDestroy", 0, func(e *emitter, _ js.Call) { m.end(e.identity, e.ended) })
 	methods.Getter("asyncId", func(e *emitter) js.Value { return js.Int(e.id) })
 	methods.Getter("triggerAsyncId", func(e *emitter) js.Value { return js.Int(e.trigger) })
 	methods.Getter("asyncResource", func(e *emitter) js.Value { return e.object })

@@ -117,7 +117,7 @@ func (p *child) start(options *js.Object) js.Value {
 		return p.failed(bind.Errno(err), command, slots)
 	}
 	trace("end", processShape, p.object)
-	p.running, running.Owner = running, p.object
+	p.running, running.Owner, cause = running, p.object, rt.CaptureHandle(&running.Handle)
 	rt.NextTick(func() { p.emit("spawn") })
 	js.Set(p.object, "pid", js.Int(running.PID))
 	p.connect(slots, serialization.String())

@@ -286,7 +286,7 @@ func (s *socket) bound(err error, e net.Endpoint) {
 		s.emit("error", rt.AddressError(err, "bind", e.IP.String(), int(e.Port)))
 		return
 	}
-	s.binding, s.cause = complete, rt.Capture()
+	s.binding, s.cause = complete, rt.CaptureHandle(&s.handle.Handle)
 	if s.receiveSize.ToBoolean() {
 		s.setBufferSize(unix.SO_RCVBUF, s.receiveSize)
 	}

@@ -161,8 +161,9 @@ func (s *socket) transmit(data []byte, to netip.AddrPort, host string, callback 
 			s.report(callback, js.Null, js.Int(len(data)))
 		}
 	}
-	cause := rt.Capture()
+	cause := rt.CaptureRequest("UDPSendWrap")
 	if queued, err := s.handle.Send(data, to, func(err error) { rt.Callback("SendWrap", cause, func() { sent(err) }) }); !queued {
+		rt.Release(cause)
 		sent(err)
 	}
 }

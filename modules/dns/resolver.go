@@ -167,7 +167,7 @@ func (r *resolver) reverse(c js.Call) func(outcome) {
 }
 
 func (r *resolver) ask(k kind, name string, withTTL bool, call, hostname string, done outcome) {
-	rt, asker, cause := r.rt, r.configured(), r.rt.Capture()
+	rt, asker, cause := r.rt, r.configured(), r.rt.CaptureRequest("QueryWrap")
 	if r.pending == nil {
 		r.pending = map[*loop.Request]context.CancelFunc{}
 		rt.OnClose(r.cancel)

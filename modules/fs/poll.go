@@ -86,12 +86,13 @@ func (m *module) watchFile(c js.Call) js.Value {
 	p := m.pollers[full]
 	if p == nil {
 		p = &poller{
-			module: m, object: m.statWatcher.New(), cause: m.rt.Capture(), path: disk.Path{Full: full},
+			module: m, object: m.statWatcher.New(), path: disk.Path{Full: full},
 			interval: m.rt.CheckUint32(js.Or(js.Get(options, "interval"), js.Int(5007)), "interval"), bigint: js.Get(options, "bigint").ToBoolean(),
 		}
 		m.pollers[full] = p
 		events.Of(m.rt).Init(js.Attach(p.object, p))
 		p.handle.Open(m.rt.Loop, "StatWatcher", p.timer.Stop)
+		p.cause = m.rt.CaptureHandle(&p.handle)
 		p.handle.SetActive(true)
 		p.handle.SetRef(false)
 		p.timer.SetRef(false)

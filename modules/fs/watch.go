@@ -33,6 +33,7 @@ func (a *args) startWatch(o options, changed func(kind, name js.Value)) *notify.
 	})
 	if err == nil {
 		watch.SetRef(persistent)
+		cause = rt.CaptureHandle(&watch.Handle)
 		return watch
 	}
 	failure := rt.SystemError(err, "watch", path.Given)

@@ -55,7 +55,7 @@ func (r *request) attach(socket *js.Object) {
 	r.setSocket(socket)
 	setMessageOn(socket, r.object)
 	if s := net.SocketOf(socket); s != nil {
-		s.Cause = m.rt.Capture() // a reused socket must not bring the context of an earlier request
+		s.Cause = m.rt.CaptureObject("HTTPClientRequest", nil) // a reused socket must not bring the context of an earlier request
 	}
 	if !e.listening {
 		e.listening = true
@@ -246,6 +246,9 @@ func (r *request) release() {
 	}
 	if e := js.State[*exchange](socket); e != nil {
 		e.stopped, e.request, e.message = true, nil, nil
+	}
+	if s := net.SocketOf(socket); s != nil {
+		m.rt.Release(s.Cause)
 	}
 	m.events.Off(socket, "timeout", m.shared.responseTimeout)
 	m.events.Off(socket, "error", m.shared.clientError)

@@ -297,11 +297,12 @@ func Unspecified(ipv6 bool) netip.Addr {
 
 func (d *dialer) dial(address loop.Address) {
 	rt, handle := d.m.rt, d.Handle
-	cause, span := rt.Capture(), perf.SpansOf(rt).Begin("net", "connect")
+	cause, span := rt.CaptureRequest("TCPConnectWrap"), perf.SpansOf(rt).Begin("net", "connect")
 	current := func(kind string, f func()) {
 		if d.Handle == handle && !d.Destroyed {
 			rt.Callback(kind, cause, f)
 		}
+		rt.Release(cause)
 	}
 	err := d.connectHandle(address, func(err error) {
 		d.timer.Stop()

@@ -199,7 +199,7 @@ func (s *Server) serve(l Listener, e Endpoint) {
 	s.listener, s.cause = l, rt.Capture()
 	l.SetRef(!s.unref)
 	if own, ok := l.(*loop.Stream); ok {
-		own.Owner = s.Object
+		own.Owner, s.cause = s.Object, rt.CaptureHandle(&own.Handle)
 	}
 	s.m.channels.listen[1].PublishRecord(js.NewShape("server"), s.Object)
 	local, _ := l.LocalAddress() // a pipe has none

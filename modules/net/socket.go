@@ -160,7 +160,12 @@ func (s *Socket) setHandle(handle *loop.Stream) {
 
 // SetTransport makes the socket, or its layer, work over t.
 func (s *Socket) SetTransport(t Transport) {
-	s.transport, s.Cause, s.reading = t, s.m.rt.Capture(), false
+	if own, ok := t.(*loop.Stream); ok {
+		s.Cause = s.m.rt.CaptureHandle(&own.Handle)
+	} else {
+		s.Cause = s.m.rt.Capture()
+	}
+	s.transport, s.reading = t, false
 	if s.layer != nil {
 		s.layer.Over(t)
 		s.transport = s.layer
@@ -214,6 +219,7 @@ func (s *Socket) destroy(cause js.Value, done stream.Done) {
 		s.transport, s.Handle, s.handleObject, s.local = nil, nil, nil, loop.Address{}
 		closed := func() {
 			rt.Callback("socket close", s.Cause, func() { s.Emit("close", js.Bool(cause != nil)) })
+			rt.Release(s.Cause)
 		}
 		if handle, ok := transport.(*loop.Stream); ok && handle.Closed() {
 			rt.Loop.Defer(closed)
@@ -234,8 +240,9 @@ func (s *Socket) shutdown(done stream.Done) {
 		return
 	}
 	rt := s.m.rt
-	cause := rt.Capture()
+	cause := rt.CaptureRequest("ShutdownWrap")
 	if s.transport == nil || s.transport.Shutdown(func(error) { rt.Callback("socket shutdown", cause, func() { done(nil) }) }) != nil {
+		rt.Release(cause)
 		done(nil)
 	}
 }

@@ -286,7 +286,7 @@ func (s *Socket) writeOnceConnected(chunks []stream.Chunk, done stream.Done) {
 
 func (s *Socket) queue(buffers [][]byte, done stream.Done) {
 	rt, transport := s.m.rt, s.transport
-	cause := rt.Capture()
+	cause := rt.CaptureRequest("WriteWrap")
 	transport.Write(buffers, func(err error) {
 		rt.Callback("socket write", cause, func() {
 			switch s.lastQueued = 0; {

@@ -59,13 +59,16 @@ func (m *Module) defineSignals() {
 }
 
 func (m *Module) catch(name string) *loop.Signal {
-	rt, sig, cause := m.rt, SignalNumber(name), m.rt.Capture()
+	rt, sig := m.rt, SignalNumber(name)
 	if sig == syscall.SIGKILL || sig == syscall.SIGSTOP {
 		panic(rt.ErrnoError(syscall.EINVAL, "uv_signal_start"))
 	}
-	return rt.Catch(sig, func() {
+	var cause runtime.Cause
+	caught := rt.Catch(sig, func() {
 		rt.Callback("signal", cause, func() { m.events.Emit(m.Object, name, js.Str(name), js.Int(sig)) })
 	})
+	cause = rt.CaptureHandle(&caught.Handle)
+	return caught
 }
 
 func (m *Module) kill(c js.Call) js.Value {

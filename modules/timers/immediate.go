@@ -26,8 +26,9 @@ func (m *Module) setImmediate(c js.Call) js.Value {
 
 func (m *Module) queue(callback js.Value, args []js.Value) *immediate {
 	object, i := js.CreateWith[immediate](m.rt.JS(), m.immediate.Prototype)
-	i.object, i.rt, i.callback, i.args, i.cause = object, m.rt, callback, args, m.rt.Capture()
+	i.object, i.rt, i.callback, i.args = object, m.rt, callback, args
 	i.Start(m.rt.Loop, i)
+	i.cause = m.rt.CaptureObject("Immediate", object)
 	return i
 }
 
@@ -40,6 +41,7 @@ func (i *immediate) Run() {
 
 func (i *immediate) clear() {
 	i.Stop()
+	i.rt.Release(i.cause)
 	i.callback, i.args = js.Null, nil
 }
 

@@ -49,8 +49,9 @@ func (m *Module) setTimer(c js.Call, repeat bool) js.Value {
 
 func (m *Module) start(callback, delay js.Value, args []js.Value, repeat bool) *Timeout {
 	object, t := js.CreateWith[Timeout](m.rt.JS(), m.timeout.Prototype)
-	t.Object, t.module, t.callback, t.args, t.cause, t.delay, t.repeat = object, m, callback, args, m.rt.Capture(), m.clamp(delay), repeat
-	t.Refresh()
+	t.Object, t.module, t.callback, t.args, t.delay, t.repeat = object, m, callback, args, m.clamp(delay), repeat
+	t.Start(m.rt.Loop, int64(t.delay), t)
+	t.cause = m.rt.CaptureObject("Timeout", object)
 	return t
 }
 
@@ -79,8 +80,13 @@ func (m *Module) clamp(v js.Value) float64 {
 
 // Refresh starts the countdown again, even if the timeout has fired, unless it was cleared.
 func (t *Timeout) Refresh() {
-	if t.delay >= 0 {
-		t.Start(t.module.rt.Loop, int64(t.delay), t)
+	if rt := t.module.rt; t.delay >= 0 {
+		if rt.Hooks != nil && t.destroyed() { // to hooks it is a new one
+			outer := rt.SetContext(t.cause.Context())
+			t.cause = rt.CaptureObject("Timeout", t.Object)
+			rt.SetContext(outer)
+		}
+		t.Start(rt.Loop, int64(t.delay), t)
 	}
 }
 
@@ -96,6 +102,7 @@ func (t *Timeout) Clear() {
 func (t *Timeout) destroyed() bool { return t.delay < 0 || !t.Active() && !t.running }
 
 func (t *Timeout) forget() {
+	t.module.rt.Release(t.cause)
 	if t.id != 0 {
 		delete(t.module.byID, strconv.Itoa(int(t.id)))
 	}

@@ -25,7 +25,7 @@ type port struct {
 }
 
 func openPort(rt *runtime.Runtime, box *mailbox) *port {
-	p := &port{rt: rt, box: box, cause: rt.Capture()}
+	p := &port{rt: rt, box: box}
 	p.Open(rt.Loop, "MessagePort", func() {
 		if box := p.box; box != nil {
 			p.box = nil
@@ -34,6 +34,7 @@ func openPort(rt *runtime.Runtime, box *mailbox) *port {
 	})
 	p.SetRef(false)
 	p.SetActive(true)
+	p.cause = rt.CaptureHandle(&p.Handle)
 	p.expect()
 	return p
 }

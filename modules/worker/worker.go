@@ -41,7 +41,7 @@ func newWorker(rt *runtime.Runtime, this *js.Object, c js.Call) {
 	if main.inputType == "" {
 		main.inputType = flags.Get("input-type")
 	}
-	w := &worker{rt: rt, object: this, cause: rt.Capture(), stdin: js.Null, limits: readLimits(js.Get(given, "resourceLimits")), ended: make(chan struct{})}
+	w := &worker{rt: rt, object: this, stdin: js.Null, limits: readLimits(js.Get(given, "resourceLimits")), ended: make(chan struct{})}
 	if name := js.Get(given, "name"); name.ToBoolean() {
 		w.name = strings.TrimSpace(rt.CheckString(name, "options.name"))
 	}
@@ -103,6 +103,7 @@ func (w *worker) openStreams(given *js.Object) *input {
 func (w *worker) open(box *mailbox) {
 	w.Open(w.rt.Loop, "Worker", nil)
 	w.SetActive(true)
+	w.cause = w.rt.CaptureHandle(&w.Handle)
 	w.port = openPort(w.rt, box)
 	w.port.receive = func(kind string, data js.Value, _ []js.Value) { w.emit(kind, data) }
 	emitters := events.Of(w.rt)

@@ -18,6 +18,19 @@ type jobs struct {
 // Enqueue adds a job to the promise job queue.
 func (r *Realm) Enqueue(job func()) { *r.jobs.queue = append(*r.jobs.queue, job) }
 
+// enqueueReaction is Enqueue for a job that stands for a reaction to a promise.
+func (r *Realm) enqueueReaction(job func()) {
+	if r.jobs.tracer == nil {
+		r.Enqueue(job)
+		return
+	}
+	began := r.jobs.tracer.Reaction()
+	r.Enqueue(func() {
+		began()
+		job()
+	})
+}
+
 // PendingJobs returns how many promise jobs are waiting.
 func (r *Realm) PendingJobs() int { return len(*r.jobs.queue) + len(r.jobs.batch) - r.jobs.next }
 
@@ -34,6 +47,9 @@ func (r *Realm) TraceJobs(tracer JobTracer) {
 	r.jobs.tracer = tracer
 	r.trackContexts()
 }
+
+// JobTracer returns the tracer, or nil.
+func (r *Realm) JobTracer() JobTracer { return r.jobs.tracer }
 
 func (r *Realm) trackContexts() {
 	if !r.jobs.tracking {

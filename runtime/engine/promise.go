@@ -46,7 +46,7 @@ func (d *Deferred) Resolve(v Value) {
 }
 
 func (r *Realm) follow(promise *Object, thenable, then Value) {
-	r.Enqueue(func() {
+	r.enqueueReaction(func() {
 		d := &Deferred{Promise: promise, realm: r}
 		if p := promiseOf(thenable); then == r.promises.then && r.isStockPromise(p) {
 			react(p, d.Resolve, d.Reject)
@@ -115,7 +115,7 @@ func (r *Realm) Async(f func(*Deferred)) *Object {
 // go on. They must not throw.
 func (r *Realm) Await(v Value, fulfilled, rejected func(Value)) {
 	if AsObject(v) == nil {
-		r.Enqueue(func() { fulfilled(v) })
+		r.enqueueReaction(func() { fulfilled(v) })
 		return
 	}
 	var promise *Object
