@@ -127,3 +127,29 @@ func TestHeldWriteToABrokenConnectionFailsTheRead(t *testing.T) {
 		t.Errorf("the reads ended with %v, and not all with a reset", ends)
 	}
 }
+
+func TestOutboxKeepsWhatTheKernelRefuses(t *testing.T) {
+	l, near, far := busyLoop(t)
+	defer l.Close()
+	s := near[0]
+	succeed(t, s.SetOption(unix.SOL_SOCKET, unix.SO_SNDBUF, 1))
+	var want, got []byte
+	inBusyPoll(t, near, func() {
+		for i := 0; s.writes == nil; i++ {
+			data := bytes.Repeat([]byte{byte(i)}, 999)
+			if s.room = emptyRoom; !s.hold([][]byte{data}) { // as if the count were wrong
+				s.Write([][]byte{data}, nil)
+			}
+			want = append(want, data...)
+		}
+		for _, each := range near {
+			succeed(t, each.Shutdown(func(error) { each.Close(nil) }))
+		}
+	}, nil)
+	for _, each := range far {
+		readAll(t, each, func(all []byte) { got = append(got, all...) })
+	}
+	if l.Run(); !bytes.Equal(got, want) {
+		t.Errorf("got %d bytes, which are not the %d written", len(got), len(want))
+	}
+}

@@ -170,12 +170,13 @@ func (l *Loop) poll(timeout time.Duration, reason WaitReason) {
 	}
 	io.burst.open = l.SendsInBursts && len(io.batch) >= busyPoll
 	for i := range io.batch {
+		l.sendIfDue()
 		if e := io.batch[i]; e.events != 0 && e.fd < len(io.byFD) {
 			if w := io.byFD[e.fd]; w != nil && e.events&w.want != 0 {
 				w.ready(e.events & w.want)
 			}
 		}
-		l.flushIfDue()
+
 	}
 	io.burst.open = false
 	l.Flush()

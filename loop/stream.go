@@ -25,7 +25,7 @@ type Stream struct {
 	broken error
 	room   int32
 
-	isSocket, isTCP, blocking, takesDescriptors, shut bool
+	isSocket, isTCP, held, blocking, takesDescriptors, shut bool
 }
 
 // A Reader is given what a stream reads.
