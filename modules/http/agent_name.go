@@ -1,11 +1,6 @@
 package http
 
-import (
-	"strconv"
-
-	"github.com/gonode/gonode/runtime/bind"
-	js "github.com/gonode/gonode/runtime/engine"
-)
+import js "github.com/gonode/gonode/runtime/engine"
 
 // AgentName is http.Agent.prototype.getName. options may be nil.
 func AgentName(options *js.Object) string { return string(appendAgentName(nil, options)) }
@@ -30,8 +25,8 @@ func appendSet(text []byte, v js.Value) []byte {
 	switch {
 	case !v.ToBoolean():
 		return text
-	case bind.IsInteger(v):
-		return strconv.AppendInt(text, v.ToInteger(), 10)
+	case js.IsNumber(v):
+		return js.AppendNumber(text, v)
 	}
 	return append(text, v.String()...)
 }

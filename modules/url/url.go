@@ -64,6 +64,12 @@ func Exports(rt *runtime.Runtime) js.Value {
 type location struct {
 	weburl.URL
 	params *searchParams // nil until it is asked for
+	peg    js.Peg
+}
+
+func locate(o *js.Object, u weburl.URL) *js.Object {
+	l := &location{URL: u}
+	return l.peg.Attach(o, l)
 }
 
 // record returns the URL with its query up to date. A change through searchParams is written out only now,
@@ -97,7 +103,7 @@ func Is(v js.Value) bool {
 }
 
 // New returns a URL object.
-func (m *Module) New(u weburl.URL) *js.Object { return js.Attach(m.class.New(), &location{URL: u}) }
+func (m *Module) New(u weburl.URL) *js.Object { return locate(m.class.New(), u) }
 
 // Parse reads an absolute URL, or throws ERR_INVALID_URL.
 func (m *Module) Parse(text string) weburl.URL {
@@ -149,7 +155,7 @@ func (m *Module) load(rt *runtime.Runtime) {
 		if fail != nil {
 			panic(fail())
 		}
-		js.Attach(this, &location{URL: u})
+		locate(this, u)
 	}})
 	js.Attach(m.class.Prototype, runtime.UncloneableClass(true))
 	m.defineComponents()
@@ -222,8 +228,8 @@ func (m *Module) defineComponents() {
 	component("search", (*weburl.URL).Search, (*weburl.URL).SetSearch)
 	methods.Getter("searchParams", func(l *location) js.Value {
 		if l.params == nil {
-			l.params = &searchParams{pairs: parseQuery(l.Query), object: m.params.New()}
-			js.Attach(l.params.object, l.params)
+			object, params := js.CreateWith[searchParams](m.rt.JS(), m.params.Prototype)
+			l.params, params.object, params.pairs = params, object, parseQuery(l.Query)
 		}
 		return l.params.object
 	})

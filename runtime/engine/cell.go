@@ -25,5 +25,5 @@ func (c *Cell[Room]) Build(r *Realm, proto *Object, s Shape, values ...Value) *O
 // A Peg is to Attach as a Cell is to Build.
 type Peg struct{ slot slot }
 
-// Attach is Attach on an unused peg, for an object that was built.
+// Attach is Attach on an unused peg, for an ordinary object.
 func (p *Peg) Attach(o *Object, state any) *Object { return baseOf(o).attach(&p.slot, state) }

@@ -16,9 +16,9 @@ type memo struct {
 }
 
 const (
-	memoBits = 10
-	// firstMemos serve until there have been so many misses that a script is clearly no short one.
-	firstMemos, firstMisses = 8, 2000
+	memoBits = 12
+	// The table grows eightfold whenever it has missed this often for each place, so a short script has a small one.
+	firstMemos, missesToGrow = 8, 32
 )
 
 type memos struct {
@@ -27,28 +27,33 @@ type memos struct {
 	scratch search
 }
 
-// recall returns where a shaped object has or inherits a property, in its stored form, and whether it
-// is the object's own. The place is nil, or holds nil, if that cannot be remembered.
-func (o *shapedObject) recall(key string) (place *Value, own bool) {
-	r, text := realmOf(o.val), unsafe.StringData(key)
-	if r.memos == nil {
-		r.memos = &memos{all: make([]memo, firstMemos)}
-	}
+// memoFor returns the place for what is known of a property, and whether it has that.
+func (r *Realm) memoFor(o *shapedObject, key string) (*memo, bool) {
+	text := unsafe.StringData(key)
 	hash := uint64(uintptr(unsafe.Pointer(text))+uintptr(unsafe.Pointer(o.shape))<<7+uintptr(unsafe.Pointer(o.prototype))<<13) * 0x9e3779b97f4a7c15
 	m := &r.memos.all[int(hash>>(64-memoBits))&(len(r.memos.all)-1)]
-	if m.key != text || int(m.size) != len(key) || m.shape != o.shape || m.index < 0 && (m.from != o.prototype || m.epoch != r.epoch) {
-		if !IsASCII(key) || !suitsShape(name(key)) {
-			return nil, false
-		}
-		m.learn(r, o, name(key))
-		if r.memos.misses++; r.memos.misses == firstMisses {
-			r.memos.all = make([]memo, 1<<memoBits)
-		}
-	}
+	return m, m.key == text && int(m.size) == len(key) && m.shape == o.shape && (m.index >= 0 || m.from == o.prototype && m.epoch == r.epoch)
+}
+
+// place returns where the object has or inherits the property, in its stored form. It is nil, or holds nil, if
+// that cannot be remembered.
+func (m *memo) place(o *shapedObject) *Value {
 	if m.index >= 0 {
-		return &o.slots[m.index], true
+		return &o.slots[m.index]
 	}
-	return m.found, false
+	return m.found
+}
+
+// remember fills the memo that memoFor found wanting, and reports whether the name suits one.
+func (r *Realm) remember(m *memo, o *shapedObject, key string) bool {
+	if !IsASCII(key) || !suitsShape(name(key)) {
+		return false
+	}
+	m.learn(r, o, name(key))
+	if r.memos.misses++; r.memos.misses == missesToGrow*len(r.memos.all) && len(r.memos.all) < 1<<memoBits {
+		r.memos.all = make([]memo, 8*len(r.memos.all))
+	}
+	return true
 }
 
 func (m *memo) learn(r *Realm, o *shapedObject, key name) {

@@ -63,13 +63,23 @@ func Get[K AnyKey](o *Object, key K) Value {
 	if o == nil {
 		return Undefined
 	}
-	if shaped := shapedOf(o); shaped != nil && textOf(&key) != "" {
-		if place, _ := shaped.recall(textOf(&key)); place != nil && *place != nil {
-			return valueOf(*place, o)
+	if shaped, text := shapedOf(o), textOf(&key); shaped != nil && text != "" {
+		if m, known := realmOf(o).memoFor(shaped, text); known || realmOf(o).remember(m, shaped, text) {
+			if place := m.place(shaped); place != nil && *place != nil {
+				if ifaceOf(*place).tab != tabs.property {
+					return *place
+				}
+				return valueOf(*place, o)
+			}
 		}
 	}
+	return lookUp(o, keyOf(key))
+}
+
+// lookUp is Get without a memo.
+func lookUp(o *Object, k Key) Value {
 	var v Value
-	if k, i := keyOf(key), implOf(o); k.symbol != nil {
+	if i := implOf(o); k.symbol != nil {
 		if stored := storedUnder(o, k.symbol); stored != nil {
 			return valueOf(stored, o)
 		}
@@ -96,13 +106,15 @@ func GetOf[K AnyKey](r *Realm, v Value, key K) Value {
 
 // Set does o[key] = v as strict code does: it runs setters, and throws if it cannot.
 func Set[K AnyKey](o *Object, key K, v Value) {
-	if shaped := shapedOf(o); shaped != nil && textOf(&key) != "" {
-		if place, own := shaped.recall(textOf(&key)); own && ifaceOf(*place).tab != tabs.property {
-			*place = v
-			return
-		} else if !own && place != nil && shaped.extensible && unsafe.Sizeof(key) == unsafe.Sizeof("") && canShadow(*place) {
-			shaped.put(name(textOf(&key)), v, mostNames) // a name in Go's source is no dictionary's
-			return
+	if shaped, text := shapedOf(o), textOf(&key); shaped != nil && text != "" {
+		if m, known := realmOf(o).memoFor(shaped, text); known || realmOf(o).remember(m, shaped, text) {
+			if place, own := m.place(shaped), m.index >= 0; own && ifaceOf(*place).tab != tabs.property {
+				*place = v
+				return
+			} else if !own && place != nil && shaped.extensible && unsafe.Sizeof(key) == unsafe.Sizeof("") && canShadow(*place) {
+				shaped.put(name(text), v, mostNames) // a name in Go's source is no dictionary's
+				return
+			}
 		}
 	}
 	if k, i := keyOf(key), implOf(o); k.symbol != nil {

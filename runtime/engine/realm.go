@@ -41,7 +41,7 @@ type Realm struct {
 	Later func(kind string, task func())
 
 	searches *[256]*search
-	memos    *memos
+	memos    memos
 	shapes   shapes
 	epoch    uint64 // see site
 
@@ -82,7 +82,7 @@ type Realm struct {
 func New() *Realm {
 	tablesMade.Do(makeTables)
 	r := &Realm{
-		epoch:      1,
+		epoch: 1, memos: memos{all: make([]memo, firstMemos)},
 		intrinsics: map[string]*Object{}, templates: map[*objectTemplate]bool{}, locals: map[any]any{}, hostFrames: map[string]Value{},
 	}
 	vm := &r.runtime

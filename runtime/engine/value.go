@@ -332,7 +332,7 @@ func IsFunction(v Value) bool {
 	switch i.tab {
 	case &tables.shaped.itab, &tables.array.itab:
 		return false
-	case &tables.arrow.itab, &tables.function.itab:
+	case &tables.arrow.itab, &tables.function.itab, &tables.native.itab, &tables.asyncArrow.itab, tabs.function:
 		return true
 	}
 	return typeOf.on(i)(i.data).Length() == len("function")
