@@ -161,6 +161,8 @@ type Pinned bool
 
 // mendTypedArrays refuses a view whose buffer has shrunk from under it, which goja takes for an empty one.
 func (r *Realm) mendTypedArrays(proto *Object) {
+	length, _ := Own(proto, "length")
+	r.typedLength = length.Getter
 	for method := range strings.FieldsSeq("at copyWithin entries every fill filter find findIndex findLast findLastIndex forEach includes " +
 		"indexOf join keys lastIndexOf map reduce reduceRight reverse set slice some sort toLocaleString toReversed toSorted values with") {
 		override(proto, method, func(c Call, original Func) Value {

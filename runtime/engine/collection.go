@@ -8,6 +8,18 @@ func collectionOf(o *Object) *orderedMap { return (*mapObject)(implOf(o).data).m
 // CollectionSize returns the number of entries in an object of BrandMap or BrandSet.
 func CollectionSize(o *Object) int { return collectionOf(o).size }
 
+// Lookup returns what an object of BrandMap or BrandSet has under a key, or nil. A set's values are its keys.
+func Lookup(o *Object, key Value) Value {
+	switch _, e, _ := lookupEntry(collectionOf(o), key); {
+	case e == nil:
+		return nil
+	case e.value == nil:
+		return e.key
+	default:
+		return e.value
+	}
+}
+
 // Entries ranges over an object of BrandMap or BrandSet without running JavaScript. A set's values are its keys.
 func Entries(o *Object) iter.Seq2[Value, Value] { return collectionOf(o).after(nil) }
 

@@ -31,6 +31,9 @@ func rejectPromise(p *promiseObject, reason Value) Value
 //go:linkname addReactions github.com/dop251/goja.(*Promise).addReactions
 func addReactions(p *promiseObject, onFulfil, onReject *promiseReaction)
 
+//go:linkname lookupEntry github.com/dop251/goja.(*orderedMap).lookup
+func lookupEntry(m *orderedMap, key Value) (hash uint64, entry, previous *mapEntry)
+
 //go:linkname ensurePropOrder github.com/dop251/goja.(*baseObject).ensurePropOrder
 func ensurePropOrder(o *baseObject)
 

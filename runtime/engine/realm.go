@@ -50,6 +50,7 @@ type Realm struct {
 	uint8Array, arrayBufferPrototype  *Object
 
 	standardGlobals []name
+	typedLength     *Object // the getter of a typed array's length
 	intrinsics      map[string]*Object
 	templates       map[*objectTemplate]bool // those that are this realm's own
 	hostFrames      map[string]Value

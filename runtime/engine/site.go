@@ -142,7 +142,11 @@ func (s *site) stored(holder Value) Value {
 		}
 		return nil
 	case tabs.object, tabs.promise, tabs.error, tabs.mapObject, tabs.setObject:
-	case tabs.typedArray, tabs.function, tabs.plainFunction, tabs.arrow, tabs.method, tabs.class:
+	case tabs.typedArray:
+		if a := (*typedArrayObject)(i.data); s.exotic && a.values[s.key] == nil {
+			return s.lengthOf(a)
+		}
+	case tabs.function, tabs.plainFunction, tabs.arrow, tabs.method, tabs.class:
 		if s.exotic && (*baseObject)(i.data).values[s.key] == nil {
 			return nil
 		}
@@ -156,6 +160,17 @@ func (s *site) stored(holder Value) Value {
 		}
 	}
 	return s.through(base.prototype)
+}
+
+// lengthOf returns nil unless the site reads a typed array's length, through the original getter.
+func (s *site) lengthOf(a *typedArrayObject) Value {
+	if s.key != "length" || a.viewedArrayBuf.data == nil {
+		return nil
+	}
+	if i := ifaceOf(s.through(a.prototype)); i.tab != tabs.property || (*valueProperty)(i.data).getterFunc != s.realm.typedLength {
+		return nil
+	}
+	return s.realm.integer(int64(a.length))
 }
 
 func stringLength(s Value) int {

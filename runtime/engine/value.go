@@ -1,17 +1,13 @@
 package engine
 
 import (
-	"encoding/binary"
 	"math"
 	"math/big"
-	"slices"
 	"strconv"
-	"unicode/utf16"
 	"unicode/utf8"
 	"unsafe"
 
 	"github.com/dop251/goja"
-	"github.com/dop251/goja/unistring"
 )
 
 // The types that goja and gonode share.
@@ -92,71 +88,6 @@ func Str(s string) String {
 // ASCII is Str for text that is known to be ASCII.
 func ASCII(s string) String { return asciiString(s) }
 
-// Wide is Str for text that is not ASCII. It copies s, and also reports whether it was valid.
-func Wide(s string) (text String, valid bool) {
-	// No character takes more code units than bytes, and counting them first would cost a second pass.
-	units, n := make([]uint16, len(s)+1), 1
-	units[0], valid = unistring.BOM, true
-	for i := 0; i < len(s); n++ {
-		for ; len(s)-i > 8 && word(s[i:])&0x8080808080808080 == 0; i, n = i+8, n+8 {
-			widen((*[8]uint16)(units[n:]), word(s[i:]))
-		}
-		c, size := utf8.DecodeRuneInString(s[i:])
-		if i += size; c > 0xffff {
-			first, second := utf16.EncodeRune(c)
-			units[n], c = uint16(first), second
-			n++
-		} else if c == utf8.RuneError && size == 1 {
-			valid = false
-		}
-		units[n] = uint16(c)
-	}
-	if units = units[:n]; 2*n < cap(units) {
-		units = slices.Clone(units)
-	}
-	return unicodeString(units), valid
-}
-
-// widen stores eight bytes as code units.
-func widen(units *[8]uint16, bytes uint64) {
-	spread := func(half uint64) uint64 {
-		half = (half | half<<16) & 0x0000ffff0000ffff
-		return (half | half<<8) & 0x00ff00ff00ff00ff
-	}
-	to := (*[16]byte)(unsafe.Pointer(units))
-	binary.LittleEndian.PutUint64(to[:], spread(bytes&0xffffffff))
-	binary.LittleEndian.PutUint64(to[8:], spread(bytes>>32))
-}
-
-// widenAll copies each byte of s to a code unit.
-func widenAll(units []uint16, s string) {
-	for ; len(s) >= 8; units, s = units[8:], s[8:] {
-		widen((*[8]uint16)(units), word(s))
-	}
-	for i := range len(s) {
-		units[i] = uint16(s[i])
-	}
-}
-
-// Latin1 returns the JavaScript string that has one code unit for each byte of s.
-func Latin1(s string) String {
-	if IsASCII(s) {
-		return asciiString(s)
-	}
-	units := make([]uint16, len(s)+1)
-	units[0] = unistring.BOM
-	widenAll(units[1:], s)
-	return unicodeString(units)
-}
-
-// UTF16 returns the JavaScript string of these code units.
-func UTF16(units []uint16) String {
-	if slices.ContainsFunc(units, func(unit uint16) bool { return unit >= utf8.RuneSelf }) {
-		return unicodeString(append([]uint16{unistring.BOM}, units...))
-	}
-	return asciiString(narrowed(units))
-}
-
 func asciiValue(s string) Value { return asciiAt(&s) }
 
 // asciiAt returns a string that needs no memory of its own. *s must never change.
@@ -198,10 +129,30 @@ func IsASCII(s string) bool {
 
 // CopyASCII returns a string of bytes that are all ASCII.
 func CopyASCII(text []byte) String {
-	if len(text) > 16 {
-		return asciiString(string(text))
+	switch n := len(text); { // each size fills one of Go's classes of allocation
+	case n <= 16:
+		return withText[[16]byte](text)
+	case n <= 32:
+		return withText[[32]byte](text)
+	case n <= 48:
+		return withText[[48]byte](text)
+	case n <= 64:
+		return withText[[64]byte](text)
+	case n <= 96:
+		return withText[[96]byte](text)
 	}
-	return narrowedValue(text).(String)
+	return asciiString(string(text))
+}
+
+// withText makes a string in one allocation, with its text.
+func withText[Room any](text []byte) String {
+	both := new(struct {
+		header string
+		room   Room
+	})
+	room := unsafe.Slice((*byte)(unsafe.Pointer(&both.room)), unsafe.Sizeof(both.room))
+	both.header = unsafe.String(&room[0], copy(room, text))
+	return asciiAt(&both.header).(String)
 }
 
 func word(s string) uint64 {
@@ -260,25 +211,6 @@ func AppendNumber(text []byte, v Value) []byte {
 		return strconv.AppendFloat(text, f, 'f', -1, 64)
 	}
 	return append(text, v.String()...)
-}
-
-// AppendUTF8 appends code units as UTF-8. A lone surrogate becomes U+FFFD.
-func AppendUTF8(text []byte, units []uint16) []byte {
-	for i := 0; i < len(units); i++ {
-		c := rune(units[i])
-		if c < utf8.RuneSelf {
-			text = append(text, byte(c))
-			continue
-		}
-		if utf16.IsSurrogate(c) && i+1 < len(units) {
-			if pair := utf16.DecodeRune(c, rune(units[i+1])); pair != utf8.RuneError {
-				c = pair
-				i++
-			}
-		}
-		text = utf8.AppendRune(text, c)
-	}
-	return text
 }
 
 // ToNumber converts as unary plus does, so a symbol or a bigint throws.
