@@ -217,19 +217,20 @@ func (m *Module) concat(c js.Call) js.Value {
 		return m.rt.NewBuffer(nil)
 	}
 	size := m.position(c.Argument(1), "length", js.MaxSafeInteger, -1)
-	pieces, total := make([][]byte, len(list)), 0
+	total := 0
 	for i, item := range list {
 		if !js.IsUint8Array(item) {
 			m.checkUint8Array(item, "list["+strconv.Itoa(i)+"]")
 		}
-		pieces[i], _ = js.Bytes(item)
-		total += len(pieces[i])
+		piece, _ := js.Bytes(item)
+		total += len(piece)
 	}
 	if size < 0 {
 		size = total
 	}
 	buffer, room := m.allocate(size)
-	for _, piece := range pieces {
+	for _, item := range list {
+		piece, _ := js.Bytes(item)
 		room = room[copy(room, piece):]
 	}
 	return buffer

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/gonode/gonode/runtime/bind"
+	"github.com/gonode/gonode/runtime/bulk"
 	js "github.com/gonode/gonode/runtime/engine"
 	"github.com/gonode/gonode/runtime/inspect"
 )
@@ -40,9 +41,7 @@ func (m *Module) defineMethods(proto bind.Props) {
 			if len(data)%(bits/8) != 0 {
 				panic(rt.RangeError("ERR_INVALID_BUFFER_SIZE", "Buffer size must be a multiple of %d-bits", bits))
 			}
-			for word := range slices.Chunk(data, bits/8) {
-				slices.Reverse(word)
-			}
+			bulk.Swap(data, bits/8)
 			return c.This
 		})
 	}

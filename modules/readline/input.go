@@ -46,6 +46,9 @@ func (i *Interface) followsReturn() bool {
 	return !since.IsZero() && float64(time.Since(since).Milliseconds()) <= js.ToNumber(js.Get(i.Object, "crlfDelay"))
 }
 
+// mostSpareLines bounds the list that one chunk leaves to the next.
+const mostSpareLines = 4096
+
 // receive splits input that is no terminal's into lines.
 func (i *Interface) receive(chunk js.Value) {
 	var data []byte
@@ -64,16 +67,19 @@ func (i *Interface) receive(chunk js.Value) {
 	i.partial = append(i.partial, data...)
 
 	// All are cut before any is emitted, since a listener may write more.
-	var lines []js.Value
-	rest := i.partial
+	lines, rest := i.spareLines, i.partial
+	i.spareLines = nil
 	for at, size := lineEnd(rest[searched:]); at >= 0; at, size = lineEnd(rest) {
 		lines, rest, searched = append(lines, i.rt.Text(bind.UTF8, rest[:searched+at])), rest[searched+at+size:], 0
 	}
-	if lines != nil {
+	if len(lines) > 0 {
 		i.partial = append(i.partial[:0], rest...)
 	}
 	for _, line := range lines {
 		i.onLine(line)
+	}
+	if clear(lines); cap(lines) <= mostSpareLines {
+		i.spareLines = lines[:0]
 	}
 }
 

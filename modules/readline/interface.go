@@ -26,7 +26,8 @@ type Interface struct {
 	promises    bool
 	question    *question
 	history     history
-	partial     []byte    // the start of a line, from input that is no terminal
+	partial     []byte // the start of a line, from input that is no terminal
+	spareLines  []js.Value
 	returnAt    time.Time // when a carriage return was the last thing to come, which a line feed may follow
 	previousKey string
 	lines       *js.Object

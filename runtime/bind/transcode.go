@@ -2,7 +2,6 @@ package bind
 
 import (
 	"encoding/binary"
-	"encoding/hex"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -30,11 +29,7 @@ func lowBytes(s js.String) []byte {
 	if units == nil {
 		return unsafe.Slice(unsafe.StringData(ascii), len(ascii))
 	}
-	low := make([]byte, len(units))
-	for i, unit := range units {
-		low[i] = byte(unit)
-	}
-	return low
+	return js.AppendLowBytes(nil, units)
 }
 
 // Bytes returns the bytes that a string stands for, as Buffer.from does.
@@ -54,11 +49,10 @@ func (e Encoding) Append(data []byte, s js.String) []byte {
 	case Base64, Base64URL:
 		return appendBase64(data, lowBytes(s), e == Base64URL)
 	case Hex:
-		data, _ = hex.AppendDecode(data, lowBytes(s)) // Node keeps what precedes a bad digit
-		return data
-	default:
-		return append(data, lowBytes(s)...)
+		return bulk.AppendFromHex(data, lowBytes(s))
 	}
+	ascii, units := js.Contents(s)
+	return js.AppendLowBytes(append(data, ascii...), units)
 }
 
 // appendBase64 takes either alphabet, skips all other characters, and stops at the first equals sign.
@@ -82,8 +76,8 @@ func appendBase64(data, text []byte, likelyForURL bool) []byte {
 
 func utf8Length(units []uint16) int {
 	n := len(units)
-	for i, unit := range units {
-		switch {
+	for i := js.ASCIIPrefix(units); i < len(units); i++ {
+		switch unit := units[i]; {
 		case unit < utf8.RuneSelf:
 		case unit < 0x800:
 			n++
@@ -136,9 +130,7 @@ func (e Encoding) Write(room []byte, s js.String) int {
 func (e Encoding) Text(data []byte) js.String {
 	switch e {
 	case UTF16LE:
-		units := make([]uint16, len(data)/2)
-		copy(unitBytes(units), data)
-		return js.UTF16(units)
+		return js.UTF16(unsafe.Slice((*uint16)(unsafe.Pointer(unsafe.SliceData(data))), len(data)/2)) // which is copied
 	case Latin1:
 		if !IsASCII(data) {
 			return js.Latin1(viewAsString(data)) // which is copied
@@ -152,7 +144,7 @@ func (e Encoding) Text(data []byte) js.String {
 	case Base64, Base64URL:
 		return js.ASCII(viewAsString(bulk.Base64(data, e == Base64URL)))
 	case Hex:
-		return js.ASCII(viewAsString(hex.AppendEncode(nil, data)))
+		return js.ASCII(viewAsString(bulk.Hex(data)))
 	}
 	if js.IsASCII(viewAsString(data)) {
 		return js.CopyASCII(data)
