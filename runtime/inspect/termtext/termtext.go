@@ -2,31 +2,12 @@
 package termtext
 
 import (
-	"regexp"
-	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
 )
-
-// escapes matches an operating system command with its terminator, or a control sequence.
-var escapes = sync.OnceValue(func() *regexp.Regexp {
-	const word = `[-\w/#&.:=?%@~]`
-	return regexp.MustCompile(`[\x1b\x{9b}][][()#;?]*(?:` +
-		`(?:(?:;` + word + `+)*|[[:alnum:]]+(?:;` + word + `*)*)(?:\x07|\x1b\\|\x{9c})|` +
-		`(?:\d{1,4}(?:;\d{0,4})*)?[\dA-PR-TZcf-nq-uy=><~])`)
-})
-
-// Strip removes escape sequences from s.
-func Strip(s string) string {
-	if strings.IndexByte(s, 0x1b) < 0 && !strings.Contains(s, "\u009b") {
-		return s
-	}
-	return escapes().ReplaceAllLiteralString(s, "")
-}
 
 // Width returns the number of columns that s fills. Escape sequences fill none.
 func Width(s string) int {
@@ -39,7 +20,9 @@ func Width(s string) int {
 			}
 			break
 		}
-		columns += RuneWidth(rune(s[i]))
+		if ' ' <= s[i] && s[i] <= '~' {
+			columns++
+		}
 	}
 	return columns
 }
