@@ -14,37 +14,31 @@ func (c *comparison) sameEntries(a, b *js.Object) bool {
 	if !c.enough(js.CollectionSize(a), js.CollectionSize(b)) {
 		return false
 	}
-	class := "Set"
-	if js.BrandOf(a) == js.BrandMap {
-		class = "Map"
-	}
-	has, get := c.rt.Intrinsic(class+".prototype.has"), c.rt.Intrinsic("Map.prototype.get")
-	shared := func(key js.Value, other *js.Object) bool { return c.rt.Call(has, other, key).ToBoolean() }
-
+	isSet := js.BrandOf(a) == js.BrandSet
 	var wanted, spare []entry
 	for key, value := range js.Entries(b) {
-		present := shared(key, a)
-		if present && (class == "Set" || c.equal(c.rt.Call(get, a, key), value)) {
+		other := js.Lookup(a, key)
+		if other != nil && (isSet || c.equal(other, value)) {
 			continue
 		}
 		if !js.IsObject(key) && c.mode != Loose {
 			return false
 		}
-		if wanted = append(wanted, entry{key, value}); present {
-			spare = append(spare, entry{key, c.rt.Call(get, a, key)})
+		if wanted = append(wanted, entry{key, value}); other != nil {
+			spare = append(spare, entry{key, other})
 		}
 	}
 	if wanted == nil {
 		return true
 	}
 	for key, value := range js.Entries(a) {
-		if !shared(key, b) {
+		if js.Lookup(b, key) == nil {
 			spare = append(spare, entry{key, value})
 		}
 	}
 	for _, want := range wanted {
 		matches := func(e entry) bool {
-			return c.equal(e.key, want.key) && (class == "Set" || c.equal(e.value, want.value))
+			return c.equal(e.key, want.key) && (isSet || c.equal(e.value, want.value))
 		}
 		// Trying the two ends first keeps the same order, and the reverse, linear.
 		switch last := len(spare) - 1; {

@@ -25,14 +25,17 @@ const (
 
 // Equal reports whether actual matches expected.
 func Equal(rt *runtime.Runtime, mode Mode, actual, expected js.Value) bool {
-	c := comparison{rt: rt, mode: mode}
+	c := comparison{rt: rt, mode: mode, constructor: js.Named("constructor")}
 	return c.equal(actual, expected)
 }
 
 type comparison struct {
-	rt   *runtime.Runtime
-	mode Mode
-	open []*js.Object // the objects, of both sides, whose insides are being compared
+	rt          *runtime.Runtime
+	mode        Mode
+	constructor js.Key
+	// Each pair of objects whose insides are being compared has a part of these, the outermost first.
+	open []*js.Object
+	keys []js.Key
 }
 
 func isNaN(v js.Value) bool { return js.IsNumber(v) && math.IsNaN(v.ToFloat()) }
@@ -41,37 +44,46 @@ func isNaN(v js.Value) bool { return js.IsNumber(v) && math.IsNaN(v.ToFloat()) }
 func LooselyEqual(a, b js.Value) bool { return a.Equals(b) || isNaN(a) && isNaN(b) }
 
 func (c *comparison) equal(actual, expected js.Value) bool {
-	if !js.IsObject(actual) || !js.IsObject(expected) {
-		if c.mode == Loose {
-			return js.IsObject(actual) == js.IsObject(expected) && LooselyEqual(actual, expected)
-		}
-		return actual.SameAs(expected)
-	}
 	a, b := js.AsObject(actual), js.AsObject(expected)
-	if a == b {
-		return true
+	switch {
+	case a != nil && b != nil && !js.IsFunction(a) && !js.IsFunction(b):
+		return a == b || c.sameObjects(a, b)
+	case c.mode == Loose:
+		return js.IsObject(actual) == js.IsObject(expected) && LooselyEqual(actual, expected)
 	}
+	return actual.SameAs(expected)
+}
+
+func (c *comparison) sameObjects(a, b *js.Object) bool {
 	if inA, inB := slices.Contains(c.open, a), slices.Contains(c.open, b); inA || inB {
 		return inA && inB // two cycles are equal if they close together
 	}
-	if c.mode == Strict && !c.sameClass(a, b) || !c.sameKind(a, b) {
+	if c.mode == Strict && !c.sameClass(a, b) {
+		return false
+	}
+	kind := kindOf(a)
+	if kind != kindOf(b) || kind == js.BrandTypedArray && js.TypedArrayName(a) != js.TypedArrayName(b) {
+		return false
+	}
+	tag := js.Get(a, js.SymToStringTag)
+	if !sameTags(kind, tag, js.Get(b, js.SymToStringTag)) {
 		return false
 	}
 	defer c.rt.Descend()()
 	c.open = append(c.open, a, b)
-	equal := c.sameContents(a, b) && c.sameProperties(a, b)
+	equal := c.sameContents(a, b, kind, tag) && c.sameProperties(a, b, kind)
 	c.open = c.open[:len(c.open)-2]
 	return equal
 }
 
 // sameClass goes by the constructor, unless an object has a property of its own by that name.
 func (c *comparison) sameClass(a, b *js.Object) bool {
-	if a.Prototype() == b.Prototype() && !js.HasOwn(a, "constructor") && !js.HasOwn(b, "constructor") {
+	if a.Prototype() == b.Prototype() && !js.HasOwn(a, c.constructor) && !js.HasOwn(b, c.constructor) {
 		return true
 	}
-	class := js.Get(a, "constructor")
-	if class != js.Undefined && (!js.HasOwn(a, "constructor") || c.isBuiltinClass(class)) {
-		return class.StrictEquals(js.Get(b, "constructor"))
+	class := js.Get(a, c.constructor)
+	if class != js.Undefined && (!js.HasOwn(a, c.constructor) || c.isBuiltinClass(class)) {
+		return class.StrictEquals(js.Get(b, c.constructor))
 	}
 	return a.Prototype() == b.Prototype()
 }
@@ -84,30 +96,25 @@ func (c *comparison) isBuiltinClass(class js.Value) bool {
 	return name.Value != nil && js.IsString(name.Value) && name.Value.ToBoolean() && class == js.Get(c.rt.Global, js.KeyOf(name.Value))
 }
 
-// kind is the brand, but that proxies pass for what they wrap, and anything may be an error.
-func (c *comparison) kind(o *js.Object) js.Brand {
+// kindOf is the brand, but that proxies pass for what they wrap.
+func kindOf(o *js.Object) js.Brand {
 	switch brand := js.BrandOf(o); {
+	case brand != js.BrandProxy:
+		return brand
 	case js.IsArray(o):
 		return js.BrandArray
-	case brand == js.BrandProxy:
-		return js.BrandObject
-	default:
-		return brand
 	}
+	return js.BrandObject
 }
 
-func (c *comparison) sameKind(a, b *js.Object) bool {
-	if c.kind(a) != c.kind(b) || js.TypedArrayName(a) != js.TypedArrayName(b) {
-		return false
-	}
-	tagA, tagB := js.Get(a, js.SymToStringTag), js.Get(b, js.SymToStringTag)
-	return js.IsView(a) || tagA.StrictEquals(tagB) || c.kind(a) == js.BrandObject && !js.IsString(tagA) && !js.IsString(tagB) &&
-		(tagA == js.Undefined || tagB == js.Undefined)
+func sameTags(kind js.Brand, a, b js.Value) bool {
+	return kind == js.BrandTypedArray || kind == js.BrandDataView || a.StrictEquals(b) ||
+		kind == js.BrandObject && !js.IsString(a) && !js.IsString(b) && (a == js.Undefined || b == js.Undefined)
 }
 
 // sameContents compares what two objects of one kind hold apart from their named properties.
-func (c *comparison) sameContents(a, b *js.Object) bool {
-	switch c.kind(a) {
+func (c *comparison) sameContents(a, b *js.Object, kind js.Brand, tag js.Value) bool {
+	switch kind {
 	case js.BrandArray:
 		return c.sameElements(a, b)
 	case js.BrandMap, js.BrandSet:
@@ -126,7 +133,6 @@ func (c *comparison) sameContents(a, b *js.Object) bool {
 	case js.BrandWeakMap, js.BrandWeakSet, js.BrandPromise:
 		return false // what they hold cannot be seen
 	}
-	tag := js.Get(a, js.SymToStringTag)
 	if !js.IsString(tag) {
 		return true
 	}
@@ -194,7 +200,9 @@ func isIndex(key js.Value) bool {
 
 // elements returns an array's values without its holes. If it has any, indexes says where the values are.
 func elements(values []js.Value, array *js.Object) (_, indexes []js.Value) {
-	for i := range js.Length(array) {
+	length := js.Length(array)
+	values = slices.Grow(values, min(length, 1<<16)) // a longer one may be all holes
+	for i := range length {
 		if v := js.At(array, i); v != js.Undefined || js.HasOwn(array, js.KeyOf(js.Int(i))) {
 			values = append(values, v)
 			continue
@@ -228,35 +236,44 @@ func (c *comparison) enough(actual, expected int) bool {
 	return actual == expected || c.mode == Partial && actual > expected
 }
 
-// names lists, in the room that it is given, the enumerable keys that are not elements.
-func (c *comparison) names(room []js.Key, o *js.Object) []js.Key {
+// appendNames appends the enumerable keys that are not elements.
+func (c *comparison) appendNames(keys []js.Key, o *js.Object, kind js.Brand) []js.Key {
 	var which js.Listing
 	if c.mode != Loose {
 		which = js.WithSymbols
 	}
-	switch brand := js.BrandOf(o); {
-	case brand == js.BrandArray || brand == js.BrandTypedArray:
+	switch {
+	case kind == js.BrandArray && js.BrandOf(o) == js.BrandProxy:
+		return append(keys, slices.DeleteFunc(js.AppendKeys(nil, o, which), func(key js.Key) bool { return isIndex(key.Value()) })...)
+	case kind == js.BrandArray || kind == js.BrandTypedArray:
 		which |= js.WithoutIndexes
-	case brand == js.BrandProxy && js.IsArray(o):
-		return slices.DeleteFunc(js.AppendKeys(room, o, which), func(key js.Key) bool { return isIndex(key.Value()) })
 	}
-	return js.AppendKeys(room, o, which)
+	return js.AppendKeys(keys, o, which)
 }
 
-func (c *comparison) sameProperties(a, b *js.Object) bool {
-	var room [2][8]js.Key
-	keys := c.names(room[0][:0], b)
-	if c.mode != Partial && len(keys) != len(c.names(room[1][:0], a)) {
+func (c *comparison) sameProperties(a, b *js.Object, kind js.Brand) bool {
+	first := len(c.keys)
+	c.keys = c.appendNames(c.keys, b, kind)
+	keys := c.keys[first:]
+	if c.mode != Partial {
+		c.keys = c.appendNames(c.keys, a, kind)
+	}
+	equal := c.mode == Partial || len(c.keys)-first == 2*len(keys)
+	for i := 0; equal && i < len(keys); i++ {
+		equal = c.sameProperty(a, b, keys[i])
+	}
+	c.keys = c.keys[:first]
+	return equal
+}
+
+func (c *comparison) sameProperty(a, b *js.Object, key js.Key) bool {
+	own := js.Find(a, key)
+	if !own.Enumerable() {
 		return false
 	}
-	for _, key := range keys {
-		own, _ := js.Own(a, key)
-		if own.Getter != nil || own.Setter != nil {
-			own.Value = js.Get(a, key)
-		}
-		if own.Attributes&js.Enumerable == 0 || !c.equal(js.Or(own.Value, js.Undefined), js.Get(b, key)) {
-			return false
-		}
+	actual := own.Value()
+	if actual == nil {
+		actual = js.Get(a, key)
 	}
-	return true
+	return c.equal(actual, js.Get(b, key))
 }
