@@ -1,6 +1,7 @@
 package intl
 
 import (
+	"bytes"
 	"cmp"
 	"strings"
 	"unicode"
@@ -15,7 +16,11 @@ type collator struct {
 	*options
 	order                                             *collate.Collator
 	numeric, skipAccents, skipPunctuation, upperFirst bool
+	left, right                                       []byte // the memory of the last comparison
 }
+
+// mostKept is the longest text whose memory a collator keeps.
+const mostKept = 4 << 10
 
 func (m *module) newCollator(locales, given js.Value) *collator {
 	c := &collator{options: m.newOptions("Collator", locales, given, anyLanguage)}
@@ -32,11 +37,33 @@ func (m *module) newCollator(locales, given js.Value) *collator {
 	return c
 }
 
-func (c *collator) compare(a, b string) int {
-	if a == b {
+func (c *collator) compare(a, b js.String) int {
+	asciiA, unitsA := js.Contents(a)
+	asciiB, unitsB := js.Contents(b)
+	c.left, c.right = js.AppendUTF8(append(c.left[:0], asciiA...), unitsA), js.AppendUTF8(append(c.right[:0], asciiB...), unitsB)
+	left, right := c.left, c.right
+	if max(cap(left), cap(right)) > mostKept {
+		c.left, c.right = nil, nil
+	}
+	if bytes.Equal(left, right) {
 		return 0
 	}
-	return c.order.CompareString(c.prepared(a), c.prepared(b))
+	if c.numeric || c.skipAccents || c.skipPunctuation || c.upperFirst {
+		left, right = []byte(c.prepared(string(left))), []byte(c.prepared(string(right)))
+	}
+	same := sharedStart(left, right)
+	return c.order.Compare(left[same:], right[same:])
+}
+
+// sharedStart returns the length of a start that cannot affect the order of two texts. It ends at a
+// character that no language joins with the next, as some do "ch" or "c'h".
+func sharedStart(a, b []byte) (length int) {
+	for i := 0; i < min(len(a), len(b)) && a[i] == b[i]; i++ {
+		if c := a[i]; c == ' ' || c == '_' || ',' <= c && c <= '9' {
+			length = i + 1
+		}
+	}
+	return length
 }
 
 // prepared rewrites text so that the plain order of the result is the one that the options ask for.
@@ -77,7 +104,7 @@ func (c *collator) prepared(text string) string {
 func (m *module) collatorClass() js.Value {
 	s := newService(m, "Collator", anyLanguage, m.newCollator).callable()
 	s.bound("compare", 2, func(c *collator, call js.Call) js.Value {
-		return js.Int(c.compare(js.ToString(call.Argument(0)), js.ToString(call.Argument(1))))
+		return js.Int(c.compare(js.ToJSString(call.Argument(0)), js.ToJSString(call.Argument(1))))
 	})
 	return s.class
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -25,9 +26,10 @@ type dateTimeFormat struct {
 
 // A field is a piece of a pattern: a letter that is repeated, or text.
 type field struct {
-	letter byte
-	count  int
-	text   string
+	letter      byte
+	count       int
+	text        string
+	kind, width string // as a part's type, and as the options have it
 }
 
 // components lists the options that choose fields, in the order of resolvedOptions, with their values.
@@ -68,6 +70,11 @@ func (m *module) newDateTimeFormat(locales, given js.Value, required, defaults s
 	}
 	f.readCycle()
 	f.fields = parsePattern(f.pattern(dateStyle))
+	for i := range f.fields {
+		x := &f.fields[i]
+		x.kind = fieldKind(x.letter)
+		x.width = f.widths[x.kind]
+	}
 	if f.note("dateStyle", dateStyle)+f.note("timeStyle", timeStyle) == "" {
 		f.noteWidths()
 	}
@@ -132,7 +139,7 @@ func (f *dateTimeFormat) noteWidths() {
 		if c.key == "timeZoneName" && f.digits > 0 {
 			js.Put(f.resolved, "fractionalSecondDigits", js.Int(f.digits))
 		}
-		padded := slices.ContainsFunc(f.fields, func(x field) bool { return x.count == 2 && fieldKind(x.letter) == c.key })
+		padded := slices.ContainsFunc(f.fields, func(x field) bool { return x.count == 2 && x.kind == c.key })
 		f.note(c.key, either(padded, "2-digit", f.widths[c.key]))
 	}
 }
@@ -238,22 +245,34 @@ func parsePattern(pattern string) (fields []field) {
 		for count < len(pattern) && pattern[count] == pattern[0] {
 			count++
 		}
-		fields, pattern = append(fields, field{pattern[0], count, pattern[:count]}), pattern[count:]
+		fields, pattern = append(fields, field{letter: pattern[0], count: count, text: pattern[:count]}), pattern[count:]
 	}
 	return fields
 }
 
-func (f *dateTimeFormat) parts(t time.Time) (p parts) {
+func (f *dateTimeFormat) parts(t time.Time) parts {
 	t = t.In(cmp.Or(f.zone, time.Local))
-	for _, x := range f.fields {
-		p.add(fieldKind(x.letter), f.text(x, t))
+	p := make(parts, 0, len(f.fields))
+	for i := range f.fields {
+		p.add(f.fields[i].kind, f.text(&f.fields[i], t))
 	}
 	return p
 }
 
-func (f *dateTimeFormat) text(x field, t time.Time) string {
-	width := f.widths[fieldKind(x.letter)]
-	padded := func(n int) string { return fmt.Sprintf(either(x.count == 2 || width == "2-digit", "%02d", "%d"), n) }
+// digitsOf writes a number that is not negative with at least some digits.
+func digitsOf(n, least int) string {
+	text := strconv.Itoa(n)
+	return strings.Repeat("0", max(least-len(text), 0)) + text
+}
+
+func (f *dateTimeFormat) text(x *field, t time.Time) string {
+	width := x.width
+	padded := func(n int) string {
+		if x.count == 2 || width == "2-digit" {
+			return digitsOf(n, 2)
+		}
+		return strconv.Itoa(n)
+	}
 	named := func(long, short string, index int) string {
 		if width == "narrow" {
 			return strings.ToUpper(string([]rune(nth(long, index))[:1]))
@@ -278,20 +297,31 @@ func (f *dateTimeFormat) text(x field, t time.Time) string {
 	case 'd':
 		return padded(t.Day())
 	case 'H':
-		hours := map[string]int{"h11": t.Hour() % 12, "h12": (t.Hour()+11)%12 + 1, "h23": t.Hour(), "h24": (t.Hour()+23)%24 + 1}
-		return padded(hours[f.cycle])
+		return padded(hourIn(f.cycle, t.Hour()))
 	case 'm':
-		return fmt.Sprintf("%0*d", x.count, t.Minute())
+		return digitsOf(t.Minute(), x.count)
 	case 's':
-		return fmt.Sprintf("%0*d", x.count, t.Second())
+		return digitsOf(t.Second(), x.count)
 	case 'S':
-		return fmt.Sprintf("%09d", t.Nanosecond())[:f.digits]
+		return digitsOf(t.Nanosecond(), 9)[:f.digits]
 	case 'a':
 		return nth(f.periods, t.Hour()/12)
 	case 'z':
 		return zoneName(t, width, f.region)
 	}
 	return x.text
+}
+
+func hourIn(cycle string, hour int) int {
+	switch cycle {
+	case "h11":
+		return hour % 12
+	case "h12":
+		return (hour+11)%12 + 1
+	case "h24":
+		return (hour+23)%24 + 1
+	}
+	return hour
 }
 
 // format has a plain space before AM and PM, as V8 has, for the sake of programs that parse it.

@@ -67,7 +67,7 @@ func (d decimal) rounded(places int, mode string) decimal {
 	if keep >= 0 {
 		half = strings.Compare(d.digits[keep:], "5")
 	}
-	direction, nearest := strings.CutPrefix(strings.ToLower(mode), "half")
+	direction, nearest := strings.CutPrefix(mode, "half")
 	away := direction == "expand" || direction == "ceil" && !d.negative || direction == "floor" && d.negative ||
 		direction == "even" && kept[len(kept)-1]%2 == 1
 	if nearest && half != 0 {
@@ -151,7 +151,7 @@ func (p *precision) readRounding(o *options) {
 		panic(o.Unsupported("The option roundingIncrement"))
 	}
 	js.Put(o.resolved, "roundingIncrement", js.Int(1))
-	p.mode = o.choice("roundingMode", "halfExpand", "ceil", "floor", "expand", "trunc", "halfCeil", "halfFloor", "halfTrunc", "halfEven")
+	p.mode = strings.ToLower(o.choice("roundingMode", "halfExpand", "ceil", "floor", "expand", "trunc", "halfCeil", "halfFloor", "halfTrunc", "halfEven"))
 	o.note("roundingPriority", p.priority)
 	p.stripZeros = o.choice("trailingZeroDisplay", "auto", "stripIfInteger") != "auto"
 }

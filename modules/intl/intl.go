@@ -8,7 +8,6 @@ package intl
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
@@ -23,6 +22,7 @@ type module struct {
 	symbols map[string]*numberSymbols
 	// recent holds formatters that the toLocale… methods made, by what they were asked for.
 	recent map[string]resolver
+	latest []latest
 }
 
 // Exports returns Intl, and each toLocale… method by the name that the engine asks for.
@@ -37,7 +37,7 @@ func Exports(rt *runtime.Runtime) js.Value {
 		})
 	}
 	exports.Method("String.localeCompare", 1, func(c js.Call) js.Value {
-		a, b := m.thisText(c, "localeCompare"), js.ToString(c.Argument(0))
+		a, b := m.thisText(c, "localeCompare"), js.ToJSString(c.Argument(0))
 		return js.Int(reuse(m, "collator", c, 1, m.newCollator).compare(a, b))
 	})
 	for method, caser := range map[string]func(language.Tag, ...cases.Option) cases.Caser{"LowerCase": cases.Lower, "UpperCase": cases.Upper} {
@@ -46,24 +46,45 @@ func Exports(rt *runtime.Runtime) js.Value {
 			if !slices.Contains([]string{"tr", "az", "lt", "el"}, languageOf(tag)) {
 				return m.Call(m.Intrinsic("String.prototype.to"+method), c.This)
 			}
-			return js.Str(caser(tag).String(text))
+			return js.Str(caser(tag).String(js.ToString(text)))
 		})
 	}
 	m.defineDateMethods(exports)
 	return exports.Object
 }
 
-func (m *module) thisText(c js.Call, method string) string {
+func (m *module) thisText(c js.Call, method string) js.String {
 	if js.IsNullish(c.This) {
 		m.Throwf("TypeError", "String.prototype.%s called on null or undefined", method)
 	}
-	return js.ToString(c.This)
+	return js.ToJSString(c.This)
 }
 
 // reuse returns a formatter for the locales and options that a call has from an argument on. These
 // methods are called in loops, so one is kept if its arguments are plain data.
 func reuse[T resolver](m *module, kind string, c js.Call, first int, create func(locales, options js.Value) T) T {
 	locales, options := c.Argument(first), c.Argument(first+1)
+	if options != js.Undefined || locales != js.Undefined && !js.IsString(locales) {
+		return lookUp(m, kind, locales, options, create)
+	}
+	at := slices.IndexFunc(m.latest, func(l latest) bool { return l.kind == kind })
+	if at < 0 {
+		at, m.latest = len(m.latest), append(m.latest, latest{kind: kind, locales: js.Null})
+	}
+	if !m.latest[at].locales.SameAs(locales) {
+		m.latest[at] = latest{kind, locales, lookUp(m, kind, locales, options, create)}
+	}
+	return m.latest[at].made.(T)
+}
+
+// latest is the last formatter of a kind that was asked for without options.
+type latest struct {
+	kind    string
+	locales js.Value
+	made    resolver
+}
+
+func lookUp[T resolver](m *module, kind string, locales, options js.Value, create func(locales, options js.Value) T) T {
 	key, plain := kind+"\x00"+js.Describe(locales), locales == js.Undefined || js.IsString(locales) && locales.String() != "undefined"
 	if o := js.AsObject(options); js.BrandOf(options) == js.BrandObject && o.Prototype() == m.ObjectPrototype {
 		for _, name := range js.Keys(o, true) {
@@ -235,11 +256,11 @@ func (p *parts) add(kind, text string) {
 }
 
 func (p parts) String() string {
-	var text strings.Builder
+	text := make([]byte, 0, 64)
 	for _, piece := range p {
-		text.WriteString(piece.text)
+		text = append(text, piece.text...)
 	}
-	return text.String()
+	return string(text)
 }
 
 func (p parts) text() js.Value { return js.Str(p.String()) }

@@ -72,7 +72,10 @@ type numberFormat struct {
 	style, notation, signDisplay string
 	currency, unit, display      string
 	accounting, longCompact      bool
-	grouping                     int // the fewest digits in the first group, or 0 for no groups
+	grouping                     int   // the fewest digits in the first group, or 0 for no groups
+	symbol                       parts // of the currency, with its spaces
+	symbolPlace                  int
+	body, whole                  parts // the memory of the last number
 }
 
 func (m *module) newNumberFormat(locales, given js.Value) *numberFormat {
@@ -104,6 +107,9 @@ func (m *module) newNumberFormat(locales, given js.Value) *numberFormat {
 	f.readRounding(f.options)
 	if f.notation == "compact" || f.style == "unit" || f.display == "name" {
 		f.needEnglish()
+	}
+	if f.style == "currency" {
+		f.placeSymbol()
 	}
 	return f
 }
@@ -186,8 +192,8 @@ func (f *numberFormat) exponentFor(d decimal) int {
 	return 0
 }
 
-// magnitude writes a number without its sign, and returns what it was rounded to.
-func (f *numberFormat) magnitude(d decimal) (p parts, shown decimal) {
+// magnitude adds a number without its sign, and returns what it was rounded to.
+func (f *numberFormat) magnitude(p parts, d decimal) (_ parts, shown decimal) {
 	if d.special != "" {
 		return parts{{d.special, map[string]string{"nan": "NaN", "infinity": "∞"}[d.special]}}, d
 	}
@@ -235,23 +241,32 @@ func (f *numberFormat) sign(d decimal) parts {
 	return nil
 }
 
+// parts returns a list that lasts until the next call.
 func (f *numberFormat) parts(d decimal) parts {
 	if f.style == "percent" {
 		d = d.shifted(2)
 	}
-	body, shown := f.magnitude(d)
-	sign, one := f.sign(shown), body.String() == "1"
+	body, shown := f.magnitude(f.body[:0], d)
+	sign, p := f.sign(shown), f.whole[:0]
 	switch {
 	case f.style == "percent":
-		return slices.Concat(sign, affix("percentSign", f.percent[0]), body, affix("percentSign", f.percent[1]))
+		p = append(append(p, sign...), affix("percentSign", f.percent[0])...)
+		p = append(append(p, body...), affix("percentSign", f.percent[1])...)
 	case f.style == "unit":
-		return slices.Concat(sign, body, affix("unit", unitSuffix(f.unit, f.display, one)))
+		p = slices.Concat(sign, body, affix("unit", unitSuffix(f.unit, f.display, body.String() == "1")))
 	case f.display == "name":
-		return slices.Concat(sign, body, affix("currency", " "+currencyName(f.currency, one)))
-	case f.style == "currency":
-		return f.amount(sign, body)
+		p = slices.Concat(sign, body, affix("currency", " "+currencyName(f.currency, body.String() == "1")))
+	case f.symbolPlace == beforeSign:
+		p = append(append(append(p, f.symbol...), sign...), body...)
+	case f.symbolPlace == afterDigits:
+		p = append(append(append(p, sign...), body...), f.symbol...)
+	case f.accounting && len(sign) > 0 && sign[0].kind == "minusSign":
+		p = slices.Concat(parts{{"literal", "("}}, f.symbol, body, parts{{"literal", ")"}})
+	default:
+		p = append(append(append(p, sign...), f.symbol...), body...)
 	}
-	return append(sign, body...)
+	f.body, f.whole = body, p
+	return p
 }
 
 // affix tells a symbol from the spaces around it.
@@ -264,24 +279,27 @@ func affix(kind, text string) (p parts) {
 	return p
 }
 
-func (f *numberFormat) amount(sign, body parts) parts {
-	lang, name := languageOf(f.tag), f.locale
-	last, _ := utf8.DecodeLastRuneInString(f.currency)
-	symbol := f.currency
+// Where a currency's symbol stands.
+const (
+	beforeDigits = iota
+	beforeSign
+	afterDigits
+)
+
+func (f *numberFormat) placeSymbol() {
+	lang, name, symbol := languageOf(f.tag), f.locale, f.currency
+	last, _ := utf8.DecodeLastRuneInString(symbol)
 	switch {
 	case lang == "nl" || name == "de-CH":
-		return slices.Concat(affix("currency", symbol+noBreakSpace), sign, body)
+		symbol, f.symbolPlace = symbol+noBreakSpace, beforeSign
 	case lang == "pt" && name != "pt-PT" || name == "de-AT":
 		symbol += noBreakSpace
 	case f.point != "." && lang != "en" && lang != "tr" && lang != "id" && (lang != "es" || name == "es" || name == "es-ES"):
-		return slices.Concat(sign, body, affix("currency", noBreakSpace+symbol))
+		symbol, f.symbolPlace = noBreakSpace+symbol, afterDigits
 	case unicode.IsLetter(last):
 		symbol += noBreakSpace
 	}
-	if f.accounting && len(sign) > 0 && sign[0].kind == "minusSign" {
-		return slices.Concat(parts{{"literal", "("}}, affix("currency", symbol), body, parts{{"literal", ")"}})
-	}
-	return slices.Concat(sign, affix("currency", symbol), body)
+	f.symbol = affix("currency", symbol)
 }
 
 func (m *module) numberFormatClass() js.Value {
