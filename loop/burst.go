@@ -8,6 +8,7 @@ package loop
 //   - A write is held only if the kernel is known to have room for it, so it can be reported as done.
 //   - Writes leave in the order that they were made, before anything else is done to a socket, and before
 //     the poll ends. While a slow callback keeps them waiting, a watchdog sends them.
+//   - If the loop has both ends of a connection, a read finds all that was written before it.
 //   - If the connection turns out to be broken, the next read says so.
 
 import (
@@ -37,6 +38,8 @@ type burst struct {
 	outbox *outbox // nil until it is needed
 	// open says that a busy poll is being served.
 	open bool
+	// dialled says that the loop has made a connection, and so may have both ends of one.
+	dialled bool
 	// gathered counts the writes that have been held since began.
 	gathered int
 	began    atomic.Int64
@@ -95,6 +98,30 @@ func (s *Stream) spend(size int) {
 	} else {
 		s.room = int32(max(int(s.room)-size-sendOverhead, 0))
 	}
+}
+
+// awaitPeer comes before a read.
+func (s *Stream) awaitPeer() {
+	b := &s.loop.io.burst
+	if !b.dialled || !s.isTCP || b.outbox == nil {
+		return
+	}
+	for i := range b.outbox.count.Load() {
+		if writer := b.outbox.writes[i].stream; writer != s && writer.portSum() == s.portSum() {
+			s.loop.Flush()
+			return
+		}
+	}
+}
+
+// portSum is the same for both ends of a connection, and seldom for two connections.
+func (s *Stream) portSum() uint16 {
+	if s.ports == 0 {
+		local, _ := s.LocalAddress() // a broken connection has none, and needs none
+		peer, _ := s.PeerAddress()
+		s.ports = max(local.Port()+peer.Port(), 1)
+	}
+	return s.ports
 }
 
 func (l *Loop) burstIsDue() bool {

@@ -153,3 +153,25 @@ func TestOutboxKeepsWhatTheKernelRefuses(t *testing.T) {
 		t.Errorf("got %d bytes, which are not the %d written", len(got), len(want))
 	}
 }
+
+func TestReadFindsWhatItsOwnLoopHeldForIt(t *testing.T) {
+	l, near, far := busyLoop(t)
+	defer l.Close()
+	found := 0
+	inBusyPoll(t, near, func() {
+		for _, s := range near {
+			if !s.hold([][]byte{{1}}) {
+				t.Error("a small write in a busy poll was not held")
+			}
+		}
+		for _, s := range far {
+			succeed(t, s.ReadStart(ReaderFunc(func(data []byte, _ error) { found += len(data) })))
+			s.read()
+		}
+		if held := l.io.burst.outbox.count.Load(); held > 0 {
+			t.Errorf("the reads found %d bytes, and left %d writes held", found, held)
+		}
+		l.Defer(l.Close)
+	}, nil)
+	l.Run()
+}

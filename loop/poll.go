@@ -24,8 +24,9 @@ const (
 type poller interface {
 	// fd is readable while any event is ready, unless it is muted.
 	fd() int
-	// mute keeps events from Go's scheduler, which would wake a thread for each while the loop is busy.
-	// It reports whether that is a change. An event that came while it was muted may wake nobody.
+	// mute keeps events from Go's scheduler, which would wake a thread for each while the loop is busy, and
+	// whose looking would change their order. It reports whether that is a change. An event that came while
+	// it was muted may wake nobody.
 	mute(muted bool) bool
 	// close leaves fd open.
 	close()
@@ -159,7 +160,9 @@ func (l *Loop) poll(timeout time.Duration, reason WaitReason) {
 	l.enter(PhasePoll)
 	io := &l.io
 	if timeout == 0 || l.inbox.filled.Load() {
-		io.collect()
+		if io.collect() {
+			io.poller.mute(true)
+		}
 	} else {
 		l.usage.rest(l.Elapsed())
 		l.park(timeout)

@@ -24,6 +24,7 @@ type Stream struct {
 	// broken is what a held write failed with. room is what the kernel is sure to take, unless it is negative.
 	broken error
 	room   int32
+	ports  uint16 // see portSum
 
 	isSocket, isTCP, held, blocking, takesDescriptors, shut bool
 }
@@ -146,6 +147,7 @@ func (s *Stream) ready(events Events) {
 }
 
 func (s *Stream) read() {
+	s.awaitPeer()
 	for reads := 0; reads < maxReads && s.reader != nil; reads++ {
 		buf := s.loop.ReadBuffer()
 		if s.Into != nil {

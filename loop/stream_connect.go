@@ -33,7 +33,8 @@ func (s *Stream) Connect(address Address, done func(error)) error {
 	err := s.create(address, unix.SOCK_STREAM, s.ready)
 	if err == nil {
 		s.loop.Flush()
-		s.isTCP, err = address.IsValid(), unix.Connect(s.fd, address.sockaddr())
+		s.isTCP, s.loop.io.burst.dialled = address.IsValid(), true
+		err = unix.Connect(s.fd, address.sockaddr())
 	}
 	if err == nil || isErrno(err, unix.EINPROGRESS) || isErrno(err, unix.EINTR) {
 		err = s.watch(Writable, true)
