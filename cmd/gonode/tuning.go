@@ -41,6 +41,7 @@ func tuneCollector(mebibytes string) {
 	if os.Getenv("GOGC") == "" {
 		setGarbageFloor(0)
 		runtime.AfterEachCollection(setGarbageFloor)
+		prefaultHeap()
 	}
 }
 
