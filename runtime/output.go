@@ -74,6 +74,11 @@ func (o *Output) TryWrite(text []byte) bool {
 		return false
 	}
 	o.Trace(text)
+	if o.isFile && len(text) <= pipeRoom {
+		if text = text[max(writeBriefly(o.FD, text), 0):]; len(text) == 0 {
+			return true
+		}
+	}
 	o.WriteNow(text)
 	return true
 }
@@ -104,12 +109,7 @@ func (o *Output) Write(text []byte) (written int, err error) {
 	}
 	// An os.File would end the process at a broken pipe.
 	for written < len(text) {
-		var n int
-		if o.isFile && len(text) <= pipeRoom {
-			n, err = writeBriefly(o.FD, text[written:])
-		} else {
-			n, err = unix.Write(o.FD, text[written:])
-		}
+		n, err := unix.Write(o.FD, text[written:])
 		switch {
 		case err == nil:
 			written += n

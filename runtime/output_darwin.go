@@ -2,4 +2,7 @@ package runtime
 
 import "golang.org/x/sys/unix"
 
-func writeBriefly(fd int, text []byte) (int, error) { return unix.Write(fd, text) }
+func writeBriefly(fd int, text []byte) int {
+	n, _ := unix.Write(fd, text)
+	return n
+}

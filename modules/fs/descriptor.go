@@ -41,7 +41,7 @@ func open(a *args) task {
 func closeFile(a *args) task {
 	fd := a.fd()
 	delete(a.open, fd)
-	return do(func() error { return disk.Close(fd) })
+	return do(func() error { return disk.Close(fd, disk.Yielding) })
 }
 
 func fsync(a *args) task {

@@ -25,6 +25,7 @@ type module struct {
 	hub                     notify.Hub
 	pollers                 map[string]*poller
 	open                    ledger
+	lastStats               lastStats
 	idle                    *foreground // for the next synchronous call
 }
 

@@ -42,7 +42,7 @@ func (o orphan) close() {
 		return
 	}
 	m.rt.Later("FileHandle", func() {
-		_ = disk.Close(o.fd) // the warning is all that anyone can be told
+		_ = disk.Close(o.fd, disk.Yielding) // the warning is all that anyone can be told
 		delete(m.open, o.fd)
 		m.rt.Warn(fmt.Sprintf("Closing file descriptor %d on garbage collection", o.fd), "Warning", "")
 		m.rt.WarnOnce("Closing a FileHandle object on garbage collection is deprecated. Please close FileHandle objects explicitly using "+
@@ -78,7 +78,7 @@ func (h *handle) close() *js.Object {
 func (h *handle) release() {
 	if h.users--; h.users == 0 && h.closing != nil && h.fd >= 0 {
 		fd := h.detach()
-		h.start(do(func() error { return disk.Close(fd) }), promiseForm, stream.Settle(h.closing))
+		h.start(do(func() error { return disk.Close(fd, disk.Yielding) }), promiseForm, stream.Settle(h.closing))
 	}
 }
 

@@ -88,21 +88,42 @@ func (m *module) number(n uint64, bigint bool) js.Value {
 }
 
 func (m *module) newStats(info *disk.Info, bigint bool) *js.Object {
+	if bigint {
+		return m.newBigStats(info)
+	}
+	last := &m.lastStats
+	for i, n := range info.Numbers() {
+		last.set(m, i, float64(n))
+	}
+	for i, t := range &info.Times {
+		last.set(m, 10+i, float64(t.Sec)*1e3+float64(t.Nsec)/1e6)
+	}
+	return m.rt.Build(m.statsClass(false).Prototype, statsShape, last.values[:]...)
+}
+
+// lastStats holds the fields of the last Stats, most of which the next file shares.
+type lastStats struct {
+	numbers [14]float64
+	values  [14]js.Value
+}
+
+func (l *lastStats) set(m *module, field int, n float64) {
+	if l.numbers[field] != n || l.values[field] == nil {
+		l.numbers[field], l.values[field] = n, m.rt.Num(n)
+	}
+}
+
+func (m *module) newBigStats(info *disk.Info) *js.Object {
 	var values [18]js.Value
-	for i, n := range [...]uint64{info.Dev, info.Mode, info.Nlink, info.UID, info.GID, info.Rdev, info.Blksize, info.Ino, info.Size, info.Blocks} {
-		values[i] = m.number(n, bigint)
+	for i, n := range info.Numbers() {
+		values[i] = m.number(n, true)
 	}
 	for i, t := range info.Times {
-		if values[10+i] = m.rt.Num(float64(t.Sec)*1e3 + float64(t.Nsec)/1e6); bigint {
-			ns := big.NewInt(t.Sec)
-			values[14+i] = js.BigInt(ns.Add(ns.Mul(ns, big.NewInt(1e9)), big.NewInt(t.Nsec)))
-			values[10+i] = js.BigInt(ns.Quo(ns, big.NewInt(1e6)))
-		}
+		ns := big.NewInt(t.Sec)
+		values[14+i] = js.BigInt(ns.Add(ns.Mul(ns, big.NewInt(1e9)), big.NewInt(t.Nsec)))
+		values[10+i] = js.BigInt(ns.Quo(ns, big.NewInt(1e6)))
 	}
-	if bigint {
-		return m.rt.Build(m.statsClass(true).Prototype, bigStatsShape, values[:]...)
-	}
-	return m.rt.Build(m.statsClass(false).Prototype, statsShape, values[:14]...)
+	return m.rt.Build(m.statsClass(true).Prototype, bigStatsShape, values[:]...)
 }
 
 // describing completes a task that fills in its worker's info.
@@ -122,17 +143,11 @@ func (w *worker) described(err error) (result, error) {
 }
 
 func stat(a *args) task {
-	return a.describing(task{path: a.path(0), work: func(w *worker) (_ result, err error) {
-		w.info, err = disk.Stat(w.path)
-		return w.described(err)
-	}})
+	return a.describing(task{path: a.path(0), work: func(w *worker) (result, error) { return w.described(w.info.Stat(w.path, w.pace)) }})
 }
 
 func lstat(a *args) task {
-	return a.describing(task{path: a.path(0), work: func(w *worker) (_ result, err error) {
-		w.info, err = disk.Lstat(w.path)
-		return w.described(err)
-	}})
+	return a.describing(task{path: a.path(0), work: func(w *worker) (result, error) { return w.described(w.info.Lstat(w.path, w.pace)) }})
 }
 
 func fstat(a *args) task {

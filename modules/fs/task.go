@@ -3,7 +3,6 @@ package fs
 // This file runs a task in each of an operation's forms.
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/gonode/gonode/modules/events"
@@ -60,6 +59,7 @@ type worker struct {
 	data []byte
 	// room is the module's own if work has the runtime's goroutine, and otherwise nil.
 	room *disk.Room
+	pace disk.Pace
 	// ask has the runtime's goroutine run question, and reports whether the answer is truthy. Except
 	// in the synchronous form, the answer may be a promise.
 	ask func(question func() js.Value) (bool, error)
@@ -85,7 +85,7 @@ func (r *run) open() {
 	if !r.opens {
 		return
 	}
-	if r.fd, r.err = disk.Open(r.path, r.flags, r.mode); r.err == nil {
+	if r.fd, r.err = disk.Open(r.path, r.flags, r.mode); r.err == nil && r.done != nil { // only a run on the pool can be abandoned
 		r.claim = r.m.inTransit(r.fd)
 	}
 }
@@ -99,7 +99,9 @@ func (r *run) perform() {
 		r.result, r.err = r.work(&r.worker)
 	}
 	if r.opens {
-		r.err = cmp.Or(r.err, disk.Close(r.fd))
+		if err := disk.Close(r.fd, r.pace); r.err == nil {
+			r.err = err
+		}
 	}
 }
 
@@ -123,27 +125,32 @@ type foreground struct {
 
 // runNow performs a task on the runtime's own goroutine.
 func (m *module) runNow(t task) js.Value {
-	return m.callSync(func(*args) task { return t }, nil)
+	return m.synchronous(func(*args) task { return t })(js.Call{})
 }
 
-// callSync is the synchronous form.
-func (m *module) callSync(plan func(*args) task, values []js.Value) js.Value {
-	f := m.idle
-	if m.idle = nil; f == nil {
-		f = &foreground{args: args{module: m, form: syncForm}}
+// synchronous returns the form of an operation that runs on the runtime's own goroutine.
+func (m *module) synchronous(plan func(*args) task) js.Func {
+	return func(c js.Call) js.Value {
+		f := m.idle
+		if m.idle = nil; f == nil {
+			f = &foreground{args: args{module: m, form: syncForm}}
+		}
+		defer func() { f.run, f.args.values, m.idle = run{}, nil, f }()
+		r := &f.run
+		f.args.values = c.Arguments
+		r.task = plan(&f.args)
+		r.Context, r.m, r.room = m.rt.Loop.Context(), m, &f.room
+		if m.rt.OwnsProcess {
+			r.pace = disk.Direct
+		}
+		if r.asks {
+			r.ask = m.askNow
+		}
+		if r.open(); r.err == nil {
+			r.perform()
+		}
+		return js.Or(r.value(), js.Undefined)
 	}
-	defer func() { f.run, f.args.values, m.idle = run{}, nil, f }()
-	r := &f.run
-	f.args.values = values
-	r.task = plan(&f.args)
-	r.Context, r.m, r.room = m.rt.Loop.Context(), m, &f.room
-	if r.asks {
-		r.ask = m.askNow
-	}
-	if r.open(); r.err == nil {
-		r.perform()
-	}
-	return js.Or(r.value(), js.Undefined)
 }
 
 func (m *module) askNow(question func() js.Value) (yes bool, err error) {
@@ -253,7 +260,7 @@ func (m *module) function(op operation, f form) *js.Object {
 	var fn *js.Object
 	switch f {
 	case syncForm:
-		fn = m.rt.NewFunction(op.name+"Sync", op.length, func(c js.Call) js.Value { return m.callSync(op.plan, c.Arguments) })
+		fn = m.rt.NewFunction(op.name+"Sync", op.length, m.synchronous(op.plan))
 	case callbackForm:
 		fn = m.rt.NewFunction(op.name, op.length+1, func(c js.Call) js.Value { return m.callBack(op, c) })
 		if op.fields != nil {

@@ -30,6 +30,17 @@ func parent(name string) string {
 	return "."
 }
 
+// A Pace is how to make a system call that waits for the file system, but never for another goroutine.
+type Pace uint8
+
+const (
+	// Yielding lets Go run other goroutines, and collect garbage, for as long as the call takes.
+	Yielding Pace = iota
+	// Direct saves telling the scheduler, and makes a collection wait for the call. That suits a process's
+	// main script, which is waiting anyway.
+	Direct
+)
+
 // An Error is a system call's failure.
 type Error struct {
 	Cause error

@@ -8,7 +8,6 @@ import (
 	"math"
 	"os"
 	"slices"
-	"syscall"
 
 	"golang.org/x/sys/unix"
 )
@@ -37,8 +36,13 @@ func Open(p Path, flags, mode int) (int, error) {
 }
 
 // Close closes a descriptor.
-func Close(fd int) error {
-	if err := syscall.Close(fd); err != nil && !errors.Is(err, unix.EINTR) {
+func Close(fd int, pace Pace) (err error) {
+	if pace == Yielding {
+		err = unix.Close(fd)
+	} else if errno := closeDirectly(fd); errno != 0 {
+		err = errno
+	}
+	if err != nil && !errors.Is(err, unix.EINTR) {
 		return Fail(err, "close")
 	}
 	return nil
@@ -50,7 +54,7 @@ func WithFile(p Path, flags, mode int, use func(fd int) error) error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(use(fd), Close(fd))
+	return cmp.Or(use(fd), Close(fd, Yielding))
 }
 
 // Read reads once: at a position, or at the descriptor's own if that is negative.

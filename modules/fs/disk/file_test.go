@@ -37,13 +37,13 @@ func TestReadAllAroundTheSmallFileSize(t *testing.T) {
 		written := make(chan error)
 		go func() {
 			err := WriteAll(t.Context(), ends[1], want)
-			_ = Close(ends[1])
+			_ = Close(ends[1], Yielding)
 			written <- err
 		}()
 		got, err := ReadAll(t.Context(), ends[0], true, nil)
 		if writeErr := <-written; err != nil || writeErr != nil || !bytes.Equal(got, want) {
 			t.Errorf("a pipe gave %d of %d bytes: %v, %v", len(got), size, err, writeErr)
 		}
-		_ = Close(ends[0])
+		_ = Close(ends[0], Yielding)
 	}
 }

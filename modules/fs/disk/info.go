@@ -13,6 +13,11 @@ type Info struct {
 	Times [4]unix.Timespec
 }
 
+// Numbers returns all but the times, in the order of their fields.
+func (i *Info) Numbers() [10]uint64 {
+	return [...]uint64{i.Dev, i.Mode, i.Nlink, i.UID, i.GID, i.Rdev, i.Blksize, i.Ino, i.Size, i.Blocks}
+}
+
 // Is reports whether the file is of a type, such as unix.S_IFDIR.
 func (i *Info) Is(fileType uint64) bool { return i.Mode&unix.S_IFMT == fileType }
 
@@ -20,20 +25,30 @@ func (i *Info) sameFile(other *Info) bool { return i.Dev == other.Dev && i.Ino =
 
 // Stat describes a file, following links.
 func Stat(p Path) (info Info, err error) {
-	err = Fail(info.statAt(unix.AT_FDCWD, p.Full, 0), "stat", p)
-	return
+	err = info.Stat(p, Yielding)
+	return info, err
 }
 
 // Lstat describes a file or a link.
 func Lstat(p Path) (info Info, err error) {
-	err = Fail(info.statAt(unix.AT_FDCWD, p.Full, unix.AT_SYMLINK_NOFOLLOW), "lstat", p)
-	return
+	err = info.Lstat(p, Yielding)
+	return info, err
+}
+
+// Stat is the package's Stat, in place.
+func (i *Info) Stat(p Path, pace Pace) error {
+	return Fail(i.statAt(unix.AT_FDCWD, p.Full, 0, pace), "stat", p)
+}
+
+// Lstat is the package's Lstat, in place.
+func (i *Info) Lstat(p Path, pace Pace) error {
+	return Fail(i.statAt(unix.AT_FDCWD, p.Full, unix.AT_SYMLINK_NOFOLLOW, pace), "lstat", p)
 }
 
 // Fstat describes an open file.
 func Fstat(fd int) (info Info, err error) {
 	err = Fail(info.statOpen(fd), "fstat")
-	return
+	return info, err
 }
 
 // IsFolder reports whether a path leads to a folder.

@@ -1,6 +1,7 @@
 package disk
 
 import (
+	"errors"
 	"os"
 
 	"golang.org/x/sys/unix"
@@ -10,7 +11,12 @@ const timeNow, timeOmit = -1, -2
 
 func open(path string, flags, mode int) (int, error) { return unix.Open(path, flags, uint32(mode)) }
 
-func (i *Info) statAt(dir int, path string, flags int) error {
+func closeDirectly(fd int) unix.Errno {
+	errno, _ := errors.AsType[unix.Errno](unix.Close(fd))
+	return errno
+}
+
+func (i *Info) statAt(dir int, path string, flags int, _ Pace) error {
 	var s unix.Stat_t
 	err := unix.Fstatat(dir, path, &s, flags)
 	*i = infoOf(&s)

@@ -46,14 +46,20 @@ func open(path string, flags, mode int) (int, error) {
 }
 
 // statAt uses statx, as only that gives the time of birth.
-func (i *Info) statAt(dir int, path string, flags int) error {
+func (i *Info) statAt(dir int, path string, flags int, pace Pace) error {
 	var room cName
 	var s unix.Statx_t
 	name := room.of(path)
 	if name == nil {
 		return unix.EINVAL
 	}
-	_, _, errno := syscall.Syscall6(unix.SYS_STATX, uintptr(dir), uintptr(unsafe.Pointer(name)), uintptr(flags), unix.STATX_BASIC_STATS|unix.STATX_BTIME, uintptr(unsafe.Pointer(&s)), 0)
+	const wanted = unix.STATX_BASIC_STATS | unix.STATX_BTIME
+	var errno unix.Errno
+	if pace == Direct {
+		_, _, errno = syscall.RawSyscall6(unix.SYS_STATX, uintptr(dir), uintptr(unsafe.Pointer(name)), uintptr(flags), wanted, uintptr(unsafe.Pointer(&s)), 0)
+	} else {
+		_, _, errno = syscall.Syscall6(unix.SYS_STATX, uintptr(dir), uintptr(unsafe.Pointer(name)), uintptr(flags), wanted, uintptr(unsafe.Pointer(&s)), 0)
+	}
 	i.Dev, i.Rdev = unix.Mkdev(s.Dev_major, s.Dev_minor), unix.Mkdev(s.Rdev_major, s.Rdev_minor)
 	i.Mode, i.Nlink, i.UID, i.GID = uint64(s.Mode), uint64(s.Nlink), uint64(s.Uid), uint64(s.Gid)
 	i.Blksize, i.Ino, i.Size, i.Blocks = uint64(s.Blksize), s.Ino, s.Size, s.Blocks
@@ -63,7 +69,12 @@ func (i *Info) statAt(dir int, path string, flags int) error {
 	return errorOf(errno)
 }
 
-func (i *Info) statOpen(fd int) error { return i.statAt(fd, "", unix.AT_EMPTY_PATH) }
+func (i *Info) statOpen(fd int) error { return i.statAt(fd, "", unix.AT_EMPTY_PATH, Yielding) }
+
+func closeDirectly(fd int) unix.Errno {
+	result, _ := unix.RawSyscallNoError(unix.SYS_CLOSE, uintptr(fd), 0, 0)
+	return unix.Errno(-result)
+}
 
 // readSmall reads the whole of a small file that is in memory, from its start, and needs no second call to
 // find its end. Only a real file can be read at a position without waiting, and such a read stops
@@ -99,7 +110,7 @@ func appendEntries(entries []Entry, path string, room *Room) ([]Entry, error) {
 			kind := room[at+typeAt]
 			if kind == unix.DT_UNKNOWN { // some file systems never say
 				var info Info
-				if err := info.statAt(fd, name, unix.AT_SYMLINK_NOFOLLOW); IsMissing(err) {
+				if err := info.statAt(fd, name, unix.AT_SYMLINK_NOFOLLOW, Yielding); IsMissing(err) {
 					continue
 				} else if err != nil {
 					return nil, err

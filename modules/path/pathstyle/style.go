@@ -108,14 +108,7 @@ func (s Style) tidy(root, tail string, relative, trailing bool) string {
 
 // isTidy recognises most of the POSIX paths that normalising would leave as they are.
 func isTidy(path string) bool {
-	previous := byte('/')
-	for i := range len(path) {
-		if c := path[i]; previous == '/' && (c == '.' || c == '/' && i > 0) {
-			return false
-		}
-		previous = path[i]
-	}
-	return path != ""
+	return path != "" && path[0] != '.' && !strings.Contains(path, "//") && !strings.Contains(path, "/.")
 }
 
 // IsAbsolute reports whether path starts at a root.
