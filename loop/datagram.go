@@ -94,7 +94,7 @@ func (d *Datagram) Queued() (count, bytes int) {
 }
 
 func (d *Datagram) ready(events Events) {
-	buf := d.loop.ReadBuffer()
+	buf := d.loop.sharedBuffer()
 	for reads := 0; events&Readable != 0 && reads < maxReads && !d.Closed(); reads++ {
 		n, from, err := unix.Recvfrom(d.fd, buf, 0)
 		if isErrno(err, unix.EAGAIN) {

@@ -165,8 +165,8 @@ const readSize = 64 << 10
 // maxReads bounds the reads of one descriptor in one poll, so that a fast peer cannot starve the loop.
 const maxReads = 32
 
-// ReadBuffer returns the buffer that the loop reads into.
-func (l *Loop) ReadBuffer() []byte {
+// sharedBuffer returns the buffer that the loop reads into.
+func (l *Loop) sharedBuffer() []byte {
 	if l.readBuffer == nil {
 		l.readBuffer = make([]byte, readSize)
 	}

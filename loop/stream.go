@@ -149,7 +149,7 @@ func (s *Stream) ready(events Events) {
 func (s *Stream) read() {
 	s.awaitPeer()
 	for reads := 0; reads < maxReads && s.reader != nil; reads++ {
-		buf := s.loop.ReadBuffer()
+		buf := s.loop.sharedBuffer()
 		if s.Into != nil {
 			buf = s.Into()
 		}

@@ -38,8 +38,6 @@ func (rt *Runtime) NextTickCall(fn js.Value, args ...js.Value) {
 	rt.queueTick(tick{fn: fn, args: args})
 }
 
-// PendingTicks returns how many ticks are waiting.
-func (rt *Runtime) PendingTicks() int { return rt.ticks.len() }
 
 func (rt *Runtime) queueTick(t tick) {
 	if !rt.Exiting {

@@ -96,8 +96,8 @@ func (ch *Channel) shield(f func()) bool {
 	return ex == nil
 }
 
-// RunStores publishes a message and runs f, both with the message in each storage that is bound.
-func (ch *Channel) RunStores(message js.Value, f func() js.Value) js.Value {
+// runStores publishes a message and runs f, both with the message in each storage that is bound.
+func (ch *Channel) runStores(message js.Value, f func() js.Value) js.Value {
 	return ch.runIn(ch.stores, message, f)
 }
 
@@ -168,7 +168,7 @@ func Exports(rt *runtime.Runtime) js.Value {
 		return js.Undefined
 	})
 	m.Method("runStores", 3, func(ch *Channel, c js.Call) js.Value {
-		return ch.RunStores(c.Argument(0), delayed(rt, c.Argument(1), c.Argument(2), js.Rest(c, 3)))
+		return ch.runStores(c.Argument(0), delayed(rt, c.Argument(1), c.Argument(2), js.Rest(c, 3)))
 	})
 
 	exports := rt.NewExports()

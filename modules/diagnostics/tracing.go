@@ -22,8 +22,8 @@ var eventNames = [...]string{"start", "end", "asyncStart", "asyncEnd", "error"}
 // A Tracing is the five channels that tell of one kind of call.
 type Tracing [len(eventNames)]*Channel
 
-// NamedTracing returns the channels "tracing:NAME:start" and so on.
-func NamedTracing(rt *runtime.Runtime, name string) *Tracing {
+// namedTracing returns the channels "tracing:NAME:start" and so on.
+func namedTracing(rt *runtime.Runtime, name string) *Tracing {
 	var t Tracing
 	for i, event := range eventNames {
 		t[i] = Named(rt, "tracing:"+name+":"+event)
@@ -63,7 +63,7 @@ func (t *Tracing) Promise(context *js.Object, call func() js.Value) js.Value {
 }
 
 func (t *Tracing) trace(context *js.Object, call func() js.Value) js.Value {
-	return t[start].RunStores(context, func() js.Value {
+	return t[start].runStores(context, func() js.Value {
 		return t.until(end, context, func() (result js.Value) {
 			if ex := t[start].rt.Try(func() { result = call() }); ex != nil {
 				t.fail(context, ex.Value())
@@ -98,13 +98,13 @@ func (t *Tracing) wrapCallback(context, callback *js.Object) js.Value {
 		} else {
 			js.Set(context, "result", c.Argument(1))
 		}
-		return t[asyncStart].RunStores(context, func() js.Value { return t.until(asyncEnd, context, call) })
+		return t[asyncStart].runStores(context, func() js.Value { return t.until(asyncEnd, context, call) })
 	})
 }
 
 func tracingOf(rt *runtime.Runtime, v js.Value) *Tracing {
 	if js.IsString(v) {
-		return NamedTracing(rt, v.String())
+		return namedTracing(rt, v.String())
 	}
 	if !js.IsObject(v) {
 		panic(rt.InvalidArgType("nameOrChannels", v, "string", "object", "TracingChannel"))

@@ -359,7 +359,7 @@ func (d *dialer) connectError(cause error, address loop.Address, atOnce bool) js
 func (d *dialer) connected() {
 	d.Connecting, d.local = false, loop.Address{}
 	d.touch()
-	d.Tune()
+	d.retune()
 	d.Emit("connect")
 	d.Emit("ready")
 	d.BeginReading()

@@ -60,8 +60,8 @@ func (s *Socket) SetKeepAlive(on bool, delay int) {
 	}
 }
 
-// Tune applies the options that were set before the socket had a connection.
-func (s *Socket) Tune() {
+// retune applies the options that were set before the socket had a connection.
+func (s *Socket) retune() {
 	if s.noDelay {
 		s.tune("setNoDelay", js.True)
 	}

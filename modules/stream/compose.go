@@ -11,15 +11,15 @@ import (
 
 var sidesShape = js.NewShape("readable", "writable", "readableObjectMode", "writableObjectMode")
 
-// DuplexFrom is Duplex.from. name is what an error calls the body.
-func (m *Module) DuplexFrom(body js.Value, name string) *js.Object {
+// duplexFrom is Duplex.from. name is what an error calls the body.
+func (m *Module) duplexFrom(body js.Value, name string) *js.Object {
 	o := js.AsObject(body)
 	switch {
 	case isDuplex(body):
 		return o
-	case HasReadableSide(body):
+	case hasReadableSide(body):
 		return m.join(o, nil)
-	case HasWritableSide(body):
+	case hasWritableSide(body):
 		return m.join(nil, o)
 	case IsNodeStream(body):
 		return m.join(nil, nil)
@@ -30,7 +30,7 @@ func (m *Module) DuplexFrom(body js.Value, name string) *js.Object {
 	case js.IsFunction(body):
 		return m.duplexOfFunction(o, name)
 	case can(body, "arrayBuffer", "stream", "slice"): // a Blob
-		return m.DuplexFrom(m.rt.Invoke(o, "arrayBuffer"), name)
+		return m.duplexFrom(m.rt.Invoke(o, "arrayBuffer"), name)
 	case IsIterable(body):
 		return m.newFed(m.Duplex.New(), body, m.rt.Record(sidesShape, js.True, js.False, js.True, js.True), m.InitDuplex).Object
 	case isWebReadable(get(body, "readable")) && isWebWritable(get(body, "writable")):
@@ -40,9 +40,9 @@ func (m *Module) DuplexFrom(body js.Value, name string) *js.Object {
 			if v := js.Get(o, key); !v.ToBoolean() || fits(v) {
 				return js.AsObject(v)
 			}
-			return m.DuplexFrom(js.Get(o, key), "body")
+			return m.duplexFrom(js.Get(o, key), "body")
 		}
-		return m.join(side("readable", HasReadableSide), side("writable", HasWritableSide))
+		return m.join(side("readable", hasReadableSide), side("writable", hasWritableSide))
 	case can(body, "then"):
 		s := m.InitDuplex(m.Duplex.New(), m.rt.Record(sidesShape, js.True, js.False, js.True, js.True))
 		m.Implement(m.rt.On(s.Object), Hooks{Read: func(*Stream, int) {}})
@@ -291,12 +291,12 @@ func (m *Module) Compose(given []js.Value) *js.Object {
 	case 0:
 		panic(m.rt.MissingArgs("streams"))
 	case 1:
-		return m.DuplexFrom(given[0], "body")
+		return m.duplexFrom(given[0], "body")
 	}
 	stages, last := append([]js.Value(nil), given...), len(given)-1
 	for _, i := range [...]int{0, last} {
 		if js.IsFunction(stages[i]) {
-			stages[i] = m.DuplexFrom(stages[i], "body")
+			stages[i] = m.duplexFrom(stages[i], "body")
 		}
 	}
 	readable := func(v js.Value) bool { return m.IsReadable(v) || isWebReadable(v) || isWebPair(v) }

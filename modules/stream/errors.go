@@ -37,8 +37,8 @@ func (m *Module) aborted(signal *js.Object) *js.Object {
 	return m.rt.AbortError(js.Get(signal, "reason"))
 }
 
-// Aggregate returns one error that stands for two, either of which may be nil.
-func (m *Module) Aggregate(inner, outer js.Value) js.Value {
+// aggregate returns one error that stands for two, either of which may be nil.
+func (m *Module) aggregate(inner, outer js.Value) js.Value {
 	if inner == nil || outer == nil || inner.SameAs(outer) {
 		return js.Or(inner, outer)
 	}

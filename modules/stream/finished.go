@@ -74,7 +74,7 @@ func (w *watcher) report(err js.Value) {
 
 func (w *watcher) watch(options Watch) {
 	s := w.stream
-	readable, writable := HasReadableSide(s), HasWritableSide(s)
+	readable, writable := hasReadableSide(s), hasWritableSide(s)
 	w.reads = coalesce(js.Or(options.Readable, js.Null), js.Bool(readable)).ToBoolean()
 	w.writes = coalesce(js.Or(options.Writable, js.Null), js.Bool(writable)).ToBoolean()
 	w.read, w.written = readable && readEnded(s, true), writable && writeEnded(s)
@@ -139,7 +139,7 @@ func (w *watcher) ended(side *bool, other string, otherWatched, otherEnded bool)
 func (w *watcher) closed(js.Value) {
 	s := w.stream
 	err := errorIn(s)
-	cutRead := w.reads && !w.read && HasReadableSide(s) && can(s, "pause", "resume") && !readEnded(s, true)
+	cutRead := w.reads && !w.read && hasReadableSide(s) && can(s, "pause", "resume") && !readEnded(s, true)
 	if err == nil && w.done != nil && (cutRead || w.writes && !w.written && !writeEnded(s)) {
 		err = w.m.PrematureClose()
 	}

@@ -109,7 +109,7 @@ func (r *reader) stop(cause js.Value, done Done) {
 
 // leave lets go of the stream, and returns the error to end with.
 func (r *reader) leave(cause js.Value) js.Value {
-	err := r.m.Aggregate(r.err, cause)
+	err := r.m.aggregate(r.err, cause)
 	if (err != nil || r.destroys) && (!r.over && err == nil || has(js.Get(r.stream, "_readableState"), "autoDestroy")) {
 		r.m.Destroy(r.stream, nil)
 	} else {

@@ -95,7 +95,7 @@ func (m *Module) defineFunctions() {
 		return js.Undefined
 	})
 	static.Method("compose", 0, func(c js.Call) js.Value { return m.Compose(js.Rest(c, 0)) })
-	m.Duplex.Static.Method("from", 1, func(c js.Call) js.Value { return m.DuplexFrom(c.Argument(0), "body") })
+	m.Duplex.Static.Method("from", 1, func(c js.Call) js.Value { return m.duplexFrom(c.Argument(0), "body") })
 	for _, class := range [...]*bind.Class{m.Readable, m.Writable, m.Duplex} {
 		for _, name := range [...]string{"fromWeb", "toWeb"} {
 			class.Static.Method(name, 2, func(c js.Call) js.Value {

@@ -172,10 +172,10 @@ func (p *pipeline) source(stage js.Value) js.Value {
 			panic(p.m.invalidReturn("Iterable, AsyncIterable or Stream", "source", output))
 		}
 		return output
-	case IsIterable(stage) || HasReadableSide(stage) || isWebPair(stage):
+	case IsIterable(stage) || hasReadableSide(stage) || isWebPair(stage):
 		return stage
 	}
-	return p.m.DuplexFrom(stage, "body")
+	return p.m.duplexFrom(stage, "body")
 }
 
 func (p *pipeline) apply(f, input js.Value) js.Value {
@@ -187,7 +187,7 @@ func (m *Module) iterable(v js.Value, expected ...string) js.Value {
 	switch v = webSide(v, "readable"); {
 	case IsIterable(v):
 		return v
-	case HasReadableSide(v):
+	case hasReadableSide(v):
 		// An old stream is wrapped only when it is read, as nothing would hear the wrapper's errors before.
 		var values Source
 		return m.Generate(Source{Stop: func(cause js.Value, done Done) { values.Stop(cause, done) }, Next: func(give Result) {
@@ -235,7 +235,7 @@ func (p *pipeline) link(input, stage js.Value, last, end bool) js.Value {
 		return m.iterable(input, "Readable", "Iterable", "AsyncIterable", "ReadableStream", "TransformStream")
 	}
 	switch to := js.AsObject(stage); {
-	case IsNodeStream(stage) && HasReadableSide(input):
+	case IsNodeStream(stage) && hasReadableSide(input):
 		if unwatch := p.pipe(js.AsObject(input), to, end); last && m.IsReadable(stage) {
 			p.release = append(p.release, unwatch)
 		}
@@ -244,7 +244,7 @@ func (p *pipeline) link(input, stage js.Value, last, end bool) js.Value {
 	case isWeb(stage):
 		m.pumpToWeb(values(), js.AsObject(webSide(stage, "writable")), end, p.expect())
 	default:
-		return m.DuplexFrom(stage, "body")
+		return m.duplexFrom(stage, "body")
 	}
 	return stage
 }
@@ -308,7 +308,7 @@ func (m *Module) pump(values js.Value, to *js.Object, end bool, done Done) {
 	unwatch := m.Finished(to, Watch{Readable: js.False}, wake)
 	finish := func(err js.Value) {
 		if err != nil {
-			err = m.Aggregate(failure, err)
+			err = m.aggregate(failure, err)
 		}
 		done(err)
 		unwatch()

@@ -125,8 +125,6 @@ func (r *Readable) normalize(chunk, encoding js.Value) js.Value {
 	return nil
 }
 
-// Unshift is readable.unshift(chunk).
-func (r *Readable) Unshift(chunk js.Value) bool { return r.unshift(chunk, js.Undefined) }
 
 func (r *Readable) unshift(chunk, encoding js.Value) bool {
 	if chunk == js.Null {

@@ -55,14 +55,14 @@ func IsNodeStream(v js.Value) bool {
 	return has(v, "_readableState") || has(v, "_writableState") || can(v, "write", "on") || can(v, "pipe", "on")
 }
 
-// HasReadableSide reports whether v looks like a Node stream that can be read, ended or not.
-func HasReadableSide(v js.Value) bool {
+// hasReadableSide reports whether v looks like a Node stream that can be read, ended or not.
+func hasReadableSide(v js.Value) bool {
 	state := get(v, "_readableState")
 	return can(v, "pipe", "on") && (!has(v, "_writableState") || state.ToBoolean() && get(state, "readable") != js.False)
 }
 
-// HasWritableSide reports whether v looks like a Node stream that can be written, ended or not.
-func HasWritableSide(v js.Value) bool {
+// hasWritableSide reports whether v looks like a Node stream that can be written, ended or not.
+func hasWritableSide(v js.Value) bool {
 	return can(v, "write", "on") && (!has(v, "_readableState") || get(get(v, "_writableState"), "writable") != js.False)
 }
 
@@ -132,13 +132,13 @@ func sideEnded(state js.Value, field string, nearly bool) bool {
 
 // isReadable is stream.isReadable, which gives null for what is no stream.
 func (m *Module) isReadable(v js.Value) js.Value {
-	return m.isOpen(v, "readable", func() bool { return HasReadableSide(v) && !readEnded(v, false) })
+	return m.isOpen(v, "readable", func() bool { return hasReadableSide(v) && !readEnded(v, false) })
 }
 
 // isWritable is stream.isWritable.
 func (m *Module) isWritable(v js.Value) js.Value {
 	return m.isOpen(v, "writable", func() bool {
-		return HasWritableSide(v) && get(v, "writableEnded") != js.True && !sideEnded(get(v, "_writableState"), "ended", false)
+		return hasWritableSide(v) && get(v, "writableEnded") != js.True && !sideEnded(get(v, "_writableState"), "ended", false)
 	})
 }
 

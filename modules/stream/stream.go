@@ -123,7 +123,7 @@ func (s *Stream) destroy(err js.Value, callback *js.Object) {
 	if s.constructed {
 		s.release(err, callback)
 	} else {
-		s.destroyLater = func(failure js.Value) { s.release(s.m.Aggregate(failure, err), callback) }
+		s.destroyLater = func(failure js.Value) { s.release(s.m.aggregate(failure, err), callback) }
 	}
 }
 

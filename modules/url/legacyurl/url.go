@@ -114,7 +114,7 @@ func (u *URL) parseAuthority(s string) (rest string, err error) {
 	}
 	name, stray := cutAny(authority, " \"%';<>\\^`{|}")
 	rest = stray + rest
-	name, u.Port = CutPort(name)
+	name, u.Port = cutPort(name)
 
 	bracketed := isBracketed(name)
 	if before, port := cutAny(name, ":"); !bracketed && port != "" {
@@ -140,8 +140,8 @@ func (u *URL) parseAuthority(s string) (rest string, err error) {
 	return rest, nil
 }
 
-// CutPort separates a final colon and its digits from a host.
-func CutPort(host string) (name, port string) {
+// cutPort separates a final colon and its digits from a host.
+func cutPort(host string) (name, port string) {
 	if name, found := strings.CutSuffix(strings.TrimRight(host, "0123456789"), ":"); found {
 		return name, host[len(name)+1:]
 	}

@@ -41,9 +41,7 @@ func ToUnicode(domain string) string {
 	return domain
 }
 
-// ParseHost returns the serialised form of a domain or an IP address.
-func ParseHost(text string) (string, bool) { return parseHost(text, true) }
-
+// parseHost returns the serialised form of a domain or an IP address.
 func parseHost(text string, special bool) (string, bool) {
 	if strings.HasPrefix(text, "[") {
 		return parseIPv6(text)
