@@ -148,12 +148,15 @@ func boolean(b bool, err error) (func() js.Value, error) {
 	return func() js.Value { return js.Bool(b) }, err
 }
 
-func (m *module) errorOf(err error) *js.Object {
+func (m *module) errorOf(err error) *js.Object { return ErrorOf(m.Runtime, err) }
+
+// ErrorOf returns an error of the packages beneath this one as scripts see it.
+func ErrorOf(rt *runtime.Runtime, err error) *js.Object {
 	known, ok := errors.AsType[ossl.Error](err)
 	if !ok {
 		known = ossl.New("ERR_CRYPTO_OPERATION_FAILED", err.Error())
 	}
-	o := m.NewError(known.Class, known.Message)
+	o := rt.NewError(known.Class, known.Message)
 	if parts := strings.Split(known.Message, ":"); len(parts) == 5 && parts[0] == "error" {
 		js.Put(o, "library", js.Str(parts[2]))
 		js.Put(o, "reason", js.Str(parts[4]))
@@ -237,17 +240,21 @@ func (m *module) incompatible(a, b string) *js.Object {
 	return m.TypeError("ERR_INCOMPATIBLE_OPTION_PAIR", `Option "%s" cannot be used in combination with option "%s"`, a, b)
 }
 
-// constants leaves out the options of OpenSSL that mean nothing to Go.
+// constants leaves out those of OpenSSL's engines.
 func (m *module) constants() js.Value {
 	constants := m.On(m.Create(nil))
 	for _, c := range []struct {
 		name  string
 		value int
 	}{
-		{"SSL_OP_ALL", 2147485776}, {"SSL_OP_CIPHER_SERVER_PREFERENCE", 1 << 22}, {"SSL_OP_LEGACY_SERVER_CONNECT", 4},
-		{"SSL_OP_NO_COMPRESSION", 1 << 17}, {"SSL_OP_NO_RENEGOTIATION", 1 << 30}, {"SSL_OP_NO_SSLv2", 0}, {"SSL_OP_NO_SSLv3", 1 << 25},
+		{"SSL_OP_ALL", 2147485776}, {"SSL_OP_ALLOW_NO_DHE_KEX", 1 << 10}, {"SSL_OP_ALLOW_UNSAFE_LEGACY_RENEGOTIATION", 1 << 18},
+		{"SSL_OP_CIPHER_SERVER_PREFERENCE", 1 << 22}, {"SSL_OP_CISCO_ANYCONNECT", 1 << 15}, {"SSL_OP_COOKIE_EXCHANGE", 1 << 13},
+		{"SSL_OP_CRYPTOPRO_TLSEXT_BUG", 1 << 31}, {"SSL_OP_DONT_INSERT_EMPTY_FRAGMENTS", 1 << 11}, {"SSL_OP_LEGACY_SERVER_CONNECT", 4},
+		{"SSL_OP_NO_COMPRESSION", 1 << 17}, {"SSL_OP_NO_ENCRYPT_THEN_MAC", 1 << 19}, {"SSL_OP_NO_QUERY_MTU", 1 << 12},
+		{"SSL_OP_NO_RENEGOTIATION", 1 << 30}, {"SSL_OP_NO_SESSION_RESUMPTION_ON_RENEGOTIATION", 1 << 16}, {"SSL_OP_NO_SSLv2", 0}, {"SSL_OP_NO_SSLv3", 1 << 25},
 		{"SSL_OP_NO_TICKET", 1 << 14}, {"SSL_OP_NO_TLSv1", 1 << 26}, {"SSL_OP_NO_TLSv1_1", 1 << 28}, {"SSL_OP_NO_TLSv1_2", 1 << 27},
-		{"SSL_OP_NO_TLSv1_3", 1 << 29}, {"DH_CHECK_P_NOT_SAFE_PRIME", notSafePrime}, {"DH_CHECK_P_NOT_PRIME", notPrime},
+		{"SSL_OP_NO_TLSv1_3", 1 << 29}, {"SSL_OP_PRIORITIZE_CHACHA", 1 << 21}, {"SSL_OP_TLS_ROLLBACK_BUG", 1 << 23},
+		{"DH_CHECK_P_NOT_SAFE_PRIME", notSafePrime}, {"DH_CHECK_P_NOT_PRIME", notPrime},
 		{"DH_UNABLE_TO_CHECK_GENERATOR", 4}, {"DH_NOT_SUITABLE_GENERATOR", 8}, {"RSA_PKCS1_PADDING", 1}, {"RSA_NO_PADDING", 3},
 		{"RSA_PKCS1_OAEP_PADDING", 4}, {"RSA_X931_PADDING", 5}, {"RSA_PKCS1_PSS_PADDING", 6}, {"RSA_PSS_SALTLEN_DIGEST", -1},
 		{"RSA_PSS_SALTLEN_MAX_SIGN", -2}, {"RSA_PSS_SALTLEN_AUTO", -2}, {"TLS1_VERSION", 769}, {"TLS1_1_VERSION", 770},

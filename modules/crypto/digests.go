@@ -36,7 +36,7 @@ var digests = [...]struct {
 func findDigest(name string) crypto.Hash {
 	name = strings.ToLower(name)
 	name = strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(name, "rsa-"), "ecdsa-with-"), "withrsaencryption")
-	for _, spelling := range [...][2]string{{"sha-", "sha"}, {"sha2-", "sha"}, {"/", "-"}, {"rmd160", "ripemd160"}} {
+	for _, spelling := range [...][2]string{{"sha-", "sha"}, {"sha2-", "sha"}, {"/", "-"}, {"rmd160", "ripemd160"}, {"sha1-2", "sha1"}, {"ssl3-", ""}} {
 		name = strings.Replace(name, spelling[0], spelling[1], 1)
 	}
 	for _, d := range digests {

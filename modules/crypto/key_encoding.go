@@ -3,6 +3,7 @@ package crypto
 // This file reads the many ways in which a script can give a key, or ask for one.
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/gonode/gonode/modules/crypto/ciphers"
@@ -46,6 +47,8 @@ func (m *module) readAnyKey(v js.Value, private bool) keys.Key {
 		return k.key
 	case format.String() == "jwk":
 		return m.keyOfJWK(m.CheckObject(v, name), private)
+	case slices.Contains([]string{keys.RawPublic, keys.RawPrivate, keys.RawSeed}, format.String()):
+		return m.readRawKey(v, format.String(), options)
 	case !isKeyData(v):
 		panic(m.InvalidArgType(name, v, "string", "ArrayBuffer", "Buffer", "TypedArray", "DataView", "KeyObject", "CryptoKey"))
 	}
@@ -69,6 +72,23 @@ func (m *module) readAnyKey(v js.Value, private bool) keys.Key {
 	return must[keys.Key](m)(keys.ParsePublic(data, passphrase))
 }
 
+func (m *module) readRawKey(v js.Value, format string, options *js.Object) keys.Key {
+	data, keyType := m.binary(v, "key.key"), m.CheckString(js.Get(options, "asymmetricKeyType"), "key.asymmetricKeyType")
+	var curve *keys.Curve
+	if keyType == "ec" {
+		curve = m.checkCurve(js.Str(m.CheckString(js.Get(options, "namedCurve"), "key.namedCurve")))
+	} else if keys.FindOctetKind(keyType) == nil && keys.FindLatticeKind(keyType) == nil && !slices.Contains([]string{"rsa", "rsa-pss", "dsa", "dh"}, keyType) {
+		panic(m.InvalidArgValue("asymmetricKeyType", js.Str(keyType), "is invalid"))
+	}
+	key, err := keys.ParseRaw(data, format, keyType, curve)
+	if errors.Is(err, keys.ErrNotRaw) {
+		panic(m.Error("ERR_CRYPTO_INCOMPATIBLE_KEY_OPTIONS", "The selected key encoding %s is not supported for %s keys.", format, keyType))
+	} else if err != nil {
+		panic(m.InvalidArgValue("key.key", v, "is invalid"))
+	}
+	return key
+}
+
 func (m *module) choice(options *js.Object, path, key string, allowed ...string) string {
 	v := js.Get(options, key)
 	if !js.IsString(v) || !slices.Contains(allowed, v.String()) {
@@ -89,12 +109,21 @@ func (m *module) readEncoding(options *js.Object, path, keyType string, private 
 	refuse := func(structure, why string) {
 		panic(m.Error("ERR_CRYPTO_INCOMPATIBLE_KEY_OPTIONS", "The selected key encoding %s %s.", structure, why))
 	}
-	format := m.choice(options, path, "format", "pem", "der", "jwk")
+	bare := []string{keys.RawPublic}
+	if private {
+		bare = []string{keys.RawPrivate, keys.RawSeed}
+	}
+	format := m.choice(options, path, "format", append(bare, "pem", "der", "jwk")...)
 	cipherName, passphrase := js.Get(options, "cipher"), js.Get(options, "passphrase")
 	switch {
-	case format == "jwk" && private && passphrase != js.Undefined:
-		refuse("jwk", "does not support encryption")
+	case format != "pem" && format != "der" && private && passphrase != js.Undefined:
+		refuse(format, "does not support encryption")
 	case format == "jwk":
+		return e
+	case slices.Contains(bare, format):
+		if e.Structure = format; keyType == "ec" && !private && js.Get(options, "type") != js.Undefined {
+			e.Point = m.choice(options, path, "type", "compressed", "uncompressed")
+		}
 		return e
 	case private:
 		e.Structure = m.choice(options, path, "type", "pkcs1", "pkcs8", "sec1")

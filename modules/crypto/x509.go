@@ -108,6 +108,8 @@ func (m *module) defineCertificateFields(methods bind.Methods[*cert]) {
 		return js.Undefined
 	})
 	methods.Getter("serialNumber", func(c *cert) js.Value { return js.Str(certificate.SerialNumber(c.Certificate)) })
+	methods.Getter("signatureAlgorithm", func(c *cert) js.Value { return orUndefined(certificate.SignatureName(c.Certificate)) })
+	methods.Getter("signatureAlgorithmOid", func(c *cert) js.Value { return js.Str(certificate.SignatureOID(c.Certificate)) })
 	methods.Getter("raw", func(c *cert) js.Value { return m.NewBuffer(bytes.Clone(c.Raw)) })
 	methods.Getter("ca", func(c *cert) js.Value { return js.Bool(c.IsCA) })
 	methods.Getter("publicKey", func(c *cert) js.Value { return m.asymmetric(m.subjectKey(c)) })

@@ -81,3 +81,28 @@ func extension(cert *x509.Certificate, id ...int) []byte {
 	}
 	return nil
 }
+
+// SignatureOID identifies the algorithm that a certificate is signed with.
+func SignatureOID(c *x509.Certificate) string {
+	var outer struct {
+		Signed    asn1.RawValue
+		Algorithm pkix.AlgorithmIdentifier
+	}
+	_, _ = asn1.Unmarshal(c.Raw, &outer) // it has been parsed once
+	return outer.Algorithm.Algorithm.String()
+}
+
+// SignatureName is OpenSSL's name for that algorithm, or "".
+func SignatureName(c *x509.Certificate) string {
+	switch first, second, _ := strings.Cut(c.SignatureAlgorithm.String(), "-"); {
+	case second == "RSA":
+		return strings.ToLower(first) + "WithRSAEncryption"
+	case second == "RSAPSS":
+		return "rsassaPss"
+	case first == "ECDSA":
+		return "ecdsa-with-" + second
+	case first == "Ed25519":
+		return "ED25519"
+	}
+	return ""
+}

@@ -1,14 +1,20 @@
 package keys
 
-// This file is private keys under a passphrase: PBES2 for PKCS #8, and OpenSSL's older PEM headers.
+// This file is private keys under a passphrase: PKCS #8's schemes, and OpenSSL's older PEM headers.
 
 import (
+	"bytes"
 	"crypto"
 	"crypto/rand"
 	"crypto/x509"
 	"crypto/x509/pkix"
 	"encoding/asn1"
+	"encoding/binary"
 	"encoding/pem"
+	"slices"
+	"unicode/utf16"
+
+	"golang.org/x/crypto/scrypt"
 
 	"github.com/gonode/gonode/modules/crypto/ciphers"
 	"github.com/gonode/gonode/modules/crypto/ossl"
@@ -18,6 +24,8 @@ import (
 const (
 	oidPBES2  = "1.2.840.113549.1.5.13"
 	oidPBKDF2 = "1.2.840.113549.1.5.12"
+	oidScrypt = "1.3.6.1.4.1.11591.4.11"
+	oidPKCS12 = "1.2.840.113549.1.12.1.3" // with 3DES, as Java and older tools write keys
 	// oidHMAC is followed by 7 for SHA-1, and so on in the order of hmacDigests.
 	oidHMAC = "1.2.840.113549.2"
 )
@@ -47,17 +55,82 @@ type derivation struct {
 	HMAC       pkix.AlgorithmIdentifier `asn1:"optional"`
 }
 
-func (d derivation) run(info ciphers.Info, passphrase, iv, data []byte, decrypt bool) ([]byte, error) {
+const mostIterations = 100_000_000
+
+var errEncryption = ossl.Error{Class: "Error", Code: "ERR_FEATURE_UNAVAILABLE_ON_PLATFORM", Message: "This key's encryption is not supported by gonode"}
+
+func (d derivation) key(passphrase []byte, length int) ([]byte, error) {
+	if d.Iterations < 1 || d.Iterations > mostIterations {
+		return nil, errEncryption
+	}
 	digest := crypto.SHA1
 	for i, h := range hmacDigests {
 		if d.HMAC.Algorithm.Equal(append(parseOID(oidHMAC), 7+i)) {
 			digest = h
 		}
 	}
-	key, err := pbkdf2.Key(func() error { return nil }, digest, passphrase, d.Salt, d.Iterations, info.KeyLength)
-	if err != nil {
-		return nil, err
+	return pbkdf2.Key(func() error { return nil }, digest, passphrase, d.Salt, d.Iterations, length)
+}
+
+// pkcs12 is the derivation of RFC 7292's appendix B, with SHA-1. purpose is 1 for a key and 2 for an IV.
+func (d derivation) pkcs12(passphrase []byte, purpose byte, length int) (out []byte) {
+	const blockSize = 64
+	fill := func(text []byte) []byte {
+		return bytes.Repeat(text, blockSize)[:(len(text)+blockSize-1)&^(blockSize-1)]
 	}
+	var wide []byte
+	for _, unit := range utf16.Encode([]rune(string(passphrase) + "\x00")) {
+		wide = binary.BigEndian.AppendUint16(wide, unit)
+	}
+	for input := slices.Concat(fill(d.Salt), fill(wide)); len(out) < length; {
+		sum := slices.Concat(fill([]byte{purpose}), input)
+		for range d.Iterations {
+			sum = hashOf(crypto.SHA1, sum)
+		}
+		out = append(out, sum...)
+		for block := range slices.Chunk(input, blockSize) {
+			carry := 1
+			for i, b := range slices.Backward(fill(sum)) {
+				carry += int(block[i]) + int(b)
+				block[i], carry = byte(carry), carry>>8
+			}
+		}
+	}
+	return out[:length]
+}
+
+// secrets returns the cipher that a key is sealed with, and its key and IV.
+func (sealed encryptedKeyInfo) secrets(passphrase []byte) (info ciphers.Info, key, iv []byte, err error) {
+	const mostMemory = 32 << 20
+	parameters := sealed.Algorithm.Parameters.FullBytes
+	if d, _ := unmarshal[derivation](parameters); sealed.Algorithm.Algorithm.String() == oidPKCS12 && d.Iterations <= mostIterations {
+		info, _ = ciphers.Find("des3")
+		return info, d.pkcs12(passphrase, 1, info.KeyLength), d.pkcs12(passphrase, 2, info.IVLength), nil
+	}
+	scheme, _ := unmarshal[pbes2](parameters)
+	for _, c := range keyCiphers {
+		if c.oid == scheme.Cipher.Algorithm.String() {
+			info, _ = ciphers.Find(c.name)
+		}
+	}
+	switch parameters, err = scheme.Derivation.Parameters.FullBytes, errEncryption; {
+	case info.Name == "":
+	case scheme.Derivation.Algorithm.String() == oidPBKDF2:
+		d, _ := unmarshal[derivation](parameters)
+		key, err = d.key(passphrase, info.KeyLength)
+	case scheme.Derivation.Algorithm.String() == oidScrypt:
+		s, ok := unmarshal[struct {
+			Salt    []byte
+			N, R, P int32
+		}](parameters)
+		if ok && s.R > 0 && s.P > 0 && (float64(s.N)+float64(s.P))*float64(s.R)*128 <= mostMemory {
+			key, err = scrypt.Key(passphrase, s.Salt, int(s.N), int(s.R), int(s.P), info.KeyLength)
+		}
+	}
+	return info, key, scheme.Cipher.Parameters.Bytes, err
+}
+
+func crypt(info ciphers.Info, key, iv, data []byte, decrypt bool) ([]byte, error) {
 	c, err := info.New(key, iv, decrypt)
 	if err != nil {
 		return nil, err
@@ -66,24 +139,18 @@ func (d derivation) run(info ciphers.Info, passphrase, iv, data []byte, decrypt 
 }
 
 func (sealed encryptedKeyInfo) open(passphrase []byte) (Key, error) {
-	const mostIterations = 100_000_000
 	if passphrase == nil {
 		return nil, errNoPassphrase
 	}
-	scheme, _ := unmarshal[pbes2](sealed.Algorithm.Parameters.FullBytes)
-	d, _ := unmarshal[derivation](scheme.Derivation.Parameters.FullBytes)
-	for _, c := range keyCiphers {
-		if c.oid != scheme.Cipher.Algorithm.String() || scheme.Derivation.Algorithm.String() != oidPBKDF2 || d.Iterations < 1 || d.Iterations > mostIterations {
-			continue
-		}
-		info, _ := ciphers.Find(c.name)
-		der, err := d.run(info, passphrase, scheme.Cipher.Parameters.Bytes, sealed.Data, true)
-		if key, ok := unmarshal[privateKeyInfo](der); ok && err == nil {
-			return fromParts(key.Algorithm, key.Key, true)
-		}
-		return nil, ossl.ErrBadDecrypt
+	info, secret, iv, err := sealed.secrets(passphrase)
+	if err != nil {
+		return nil, err
 	}
-	return nil, ossl.Unsupported("This key's encryption")
+	der, err := crypt(info, secret, iv, sealed.Data, true)
+	if key, ok := unmarshal[privateKeyInfo](der); ok && err == nil {
+		return fromParts(key.Algorithm, key.Key, true)
+	}
+	return nil, ossl.ErrBadDecrypt
 }
 
 func openLegacy(block *pem.Block, structure string, passphrase []byte) (Key, error) {
@@ -106,7 +173,11 @@ func (e Encoding) seal(block *pem.Block) (*pem.Block, error) {
 		}
 		iv := Random(info.IVLength)
 		d := derivation{Salt: Random(16), Iterations: 2048, HMAC: identify(append(parseOID(oidHMAC), 9), asn1.NullRawValue)}
-		data, err := d.run(info, e.Passphrase, iv, block.Bytes, false)
+		key, err := d.key(e.Passphrase, info.KeyLength)
+		if err != nil {
+			return nil, err
+		}
+		data, err := crypt(info, key, iv, block.Bytes, false)
 		scheme := pbes2{identify(parseOID(oidPBKDF2), d), identify(parseOID(c.oid), iv)}
 		return &pem.Block{Type: "ENCRYPTED " + block.Type, Bytes: marshal(encryptedKeyInfo{identify(parseOID(oidPBES2), scheme), data})}, err
 	}

@@ -71,6 +71,7 @@ var (
 	errDigest       = ossl.Error{Class: "Error", Code: "ERR_OSSL_INVALID_DIGEST", Message: "error:1C80007A:Provider routines::invalid digest"}
 	errContext      = ossl.Error{Class: "Error", Code: "ERR_CRYPTO_OPERATION_FAILED", Message: "Context parameter is unsupported"}
 	errDomain       = ossl.Error{Class: "Error", Code: "ERR_OSSL_MISMATCHING_DOMAIN_PARAMETERS", Message: "error:1C8000CB:Provider routines::mismatching domain parameters"}
+	errEncoding     = ossl.Error{Class: "Error", Code: "ERR_CRYPTO_INCOMPATIBLE_KEY_OPTIONS", Message: "The selected key encoding is incompatible with the key type"}
 	// ErrWrongKind is for an operation that a kind of key does not have.
 	ErrWrongKind = ossl.Error{Class: "Error", Code: "ERR_OSSL_EVP_OPERATION_NOT_SUPPORTED_FOR_THIS_KEYTYPE", Message: "error:03000096:digital envelope routines::operation not supported for this keytype"}
 )
@@ -150,15 +151,18 @@ func fromParts(id pkix.AlgorithmIdentifier, data []byte, private bool) (Key, err
 
 // ParseDER reads a key of one of DER's structures. passphrase is nil if none was given.
 func ParseDER(der []byte, structure string, passphrase []byte) (Key, error) {
+	// As OpenSSL does, take PKCS #8 whatever kind of private key it is said to be.
+	if structure != "spki" && structure != "certificate" {
+		if info, ok := unmarshal[privateKeyInfo](der); ok {
+			return fromParts(info.Algorithm, info.Key, true)
+		}
+	}
 	switch structure {
 	case "spki":
 		if info, ok := unmarshal[publicKeyInfo](der); ok {
 			return fromParts(info.Algorithm, info.Key.Bytes, false)
 		}
 	case "pkcs8":
-		if info, ok := unmarshal[privateKeyInfo](der); ok {
-			return fromParts(info.Algorithm, info.Key, true)
-		}
 		if sealed, ok := unmarshal[encryptedKeyInfo](der); ok {
 			return sealed.open(passphrase)
 		}
@@ -221,9 +225,9 @@ func parsePEM(text, passphrase []byte, onlyPrivate bool) (Key, error) {
 
 // An Encoding says how to write a key.
 type Encoding struct {
-	// Structure is as for DER.
-	Structure string
-	PEM       bool
+	// Structure is as for DER, or one of the bare formats, for which Point is the form of an EC point.
+	Structure, Point string
+	PEM              bool
 	// Cipher, if set, encrypts a private key under Passphrase.
 	Cipher     string
 	Passphrase []byte
@@ -231,6 +235,9 @@ type Encoding struct {
 
 // Encode writes a key.
 func (e Encoding) Encode(key Key) (data []byte, err error) {
+	if strings.HasPrefix(e.Structure, "raw-") {
+		return raw(key, e.Structure, e.Point)
+	}
 	block := &pem.Block{Bytes: DER(key, e.Structure)}
 	for _, l := range labels {
 		if block.Type == "" && l.structure == e.Structure && l.private == key.IsPrivate() {

@@ -179,42 +179,48 @@ func (k *RSA) JWK() (JWK, error) {
 	return j, nil
 }
 
-// pssOptions returns nil for a PKCS #1 signature.
-func (k *RSA) pssOptions(o SignOptions) (*rsa.PSSOptions, error) {
+// pssFor returns nil for a PKCS #1 signature.
+func (k *RSA) pssFor(o SignOptions) (*PSS, error) {
 	if k.PSS == nil && !o.PSS {
 		return nil, nil
 	}
-	if o.SaltLength == SaltDigest {
-		o.SaltLength = o.Hash.Size()
+	p := &PSS{o.Hash, o.Hash, o.SaltLength}
+	if p.SaltLength == SaltDigest {
+		p.SaltLength = o.Hash.Size()
 	}
 	if rule := k.PSS; rule != nil && rule.Hash != 0 {
-		if o.SaltLength == SaltMost {
-			o.SaltLength = rule.SaltLength
+		if p.MaskHash = rule.MaskHash; p.SaltLength == SaltMost {
+			p.SaltLength = rule.SaltLength
 		}
 		switch {
-		case o.Hash != rule.Hash:
+		case p.Hash != rule.Hash:
 			return nil, ossl.New("ERR_OSSL_DIGEST_NOT_ALLOWED", "error:1C8000AE:Provider routines::digest not allowed")
-		case o.SaltLength < rule.SaltLength:
+		case p.SaltLength < max(rule.SaltLength, 0):
 			return nil, ossl.New("ERR_OSSL_PSS_SALTLEN_TOO_SMALL", "error:1C8000AC:Provider routines::pss saltlen too small")
-		case rule.MaskHash != rule.Hash:
-			return nil, ossl.Unsupported("RSA-PSS with a different digest for the mask")
 		}
 	}
-	// To Go, 0 is the most when signing and any length when verifying.
-	return &rsa.PSSOptions{SaltLength: max(o.SaltLength, rsa.PSSSaltLengthAuto)}, nil
+	return p, nil
+}
+
+// inGo returns nil for what Go cannot do. To it, 0 is the most when signing and any length when verifying.
+func (p *PSS) inGo() *rsa.PSSOptions {
+	if p.SaltLength == 0 || p.MaskHash != p.Hash {
+		return nil
+	}
+	return &rsa.PSSOptions{SaltLength: max(p.SaltLength, rsa.PSSSaltLengthAuto)}
 }
 
 // Sign implements Signer.
 func (k *RSA) Sign(digest []byte, o SignOptions) (signature []byte, err error) {
-	pss, err := k.pssOptions(o)
+	pss, err := k.pssFor(o)
 	switch {
 	case err != nil:
 	case pss == nil:
 		signature, err = rsa.SignPKCS1v15(nil, k.Private, o.Hash, digest)
-	case o.SaltLength == 0:
-		err = ossl.Unsupported("Signing with RSA-PSS and no salt")
+	case pss.inGo() == nil:
+		signature, err = k.signPSS(digest, *pss)
 	default:
-		signature, err = rsa.SignPSS(rand.Reader, k.Private, o.Hash, digest, pss)
+		signature, err = rsa.SignPSS(rand.Reader, k.Private, o.Hash, digest, pss.inGo())
 	}
 	if errors.Is(err, rsa.ErrMessageTooLong) {
 		err = ossl.New("ERR_OSSL_RSA_DIGEST_TOO_BIG_FOR_RSA_KEY", "error:02000070:rsa routines::digest too big for rsa key")
@@ -224,9 +230,12 @@ func (k *RSA) Sign(digest []byte, o SignOptions) (signature []byte, err error) {
 
 // Verify implements Signer.
 func (k *RSA) Verify(digest, signature []byte, o SignOptions) (bool, error) {
-	pss, err := k.pssOptions(o)
-	if pss == nil {
+	switch pss, err := k.pssFor(o); {
+	case pss == nil:
 		return err == nil && rsa.VerifyPKCS1v15(k.PublicKey, o.Hash, digest, signature) == nil, err
+	case pss.inGo() == nil:
+		return k.verifyPSS(digest, signature, *pss), nil
+	default:
+		return rsa.VerifyPSS(k.PublicKey, o.Hash, digest, signature, pss.inGo()) == nil, nil
 	}
-	return rsa.VerifyPSS(k.PublicKey, o.Hash, digest, signature, pss) == nil, nil
 }

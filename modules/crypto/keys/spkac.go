@@ -38,9 +38,7 @@ func ParseSPKAC(text string) *SPKAC {
 	}[outer.Algorithm.Algorithm.String()]
 	s := &SPKAC{Key: key, Challenge: inner.Challenge}
 	if digest.Available() {
-		h := digest.New()
-		h.Write(outer.Signed.FullBytes)
-		s.Verified, _ = key.(Signer).Verify(h.Sum(nil), outer.Signature.Bytes, SignOptions{Hash: digest})
+		s.Verified, _ = key.(Signer).Verify(hashOf(digest, outer.Signed.FullBytes), outer.Signature.Bytes, SignOptions{Hash: digest})
 	}
 	return s
 }
