@@ -3,7 +3,7 @@ package tls
 // This file reads the options of createSecureContext.
 
 import (
-	"crypto"
+	gocrypto "crypto"
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
@@ -13,6 +13,7 @@ import (
 
 	"software.sslmate.com/src/go-pkcs12"
 
+	"github.com/gonode/gonode/modules/crypto"
 	"github.com/gonode/gonode/modules/crypto/certificate"
 	"github.com/gonode/gonode/modules/crypto/keys"
 	"github.com/gonode/gonode/modules/crypto/ossl"
@@ -266,7 +267,7 @@ func (m *Module) readIdentities(c *context, options *js.Object) {
 	each("key", "pem", func(text []byte, passphrase js.Value) { m.addIdentity(c, m.readKey(text, passphrase), chains) })
 	each("pfx", "buf", func(data []byte, passphrase js.Value) {
 		key, leaf, others, err := pkcs12.DecodeChain(data, passphrase.String())
-		signer, ok := key.(crypto.Signer)
+		signer, ok := key.(gocrypto.Signer)
 		if err != nil && strings.Contains(err.Error(), "password") {
 			panic(m.rt.NewError("Error", "mac verify failure"))
 		} else if err != nil && strings.Contains(err.Error(), "private key missing") {
@@ -279,24 +280,24 @@ func (m *Module) readIdentities(c *context, options *js.Object) {
 	})
 }
 
-func (m *Module) readKey(text []byte, passphrase js.Value) crypto.Signer {
-	var native crypto.PrivateKey
+func (m *Module) readKey(text []byte, passphrase js.Value) gocrypto.Signer {
+	var native gocrypto.PrivateKey
 	key, err := keys.ParsePrivate(text, []byte(passphrase.String()))
 	if err == nil {
 		native, err = keys.GoPrivate(key)
 	}
-	if known, ok := errors.AsType[ossl.Error](err); ok {
-		panic(m.rt.PlainError(known.Class, known.Code, known.Message))
+	if _, known := errors.AsType[ossl.Error](err); known {
+		panic(crypto.ErrorOf(m.rt, err))
 	}
-	signer, ok := native.(crypto.Signer)
+	signer, ok := native.(gocrypto.Signer)
 	if !ok {
 		panic(m.rt.Unsupported("This kind of key for TLS"))
 	}
 	return signer
 }
 
-func (m *Module) addIdentity(c *context, key crypto.Signer, chains [][]*x509.Certificate) {
-	public, _ := key.Public().(interface{ Equal(crypto.PublicKey) bool }) // all of Go's keys have it
+func (m *Module) addIdentity(c *context, key gocrypto.Signer, chains [][]*x509.Certificate) {
+	public, _ := key.Public().(interface{ Equal(gocrypto.PublicKey) bool }) // all of Go's keys have it
 	at := slices.IndexFunc(chains, func(chain []*x509.Certificate) bool { return public.Equal(chain[0].PublicKey) })
 	if at < 0 && len(chains) > 0 {
 		panic(m.libraryError("ERR_OSSL_X509_", "x509 certificate routines", "key values mismatch", ""))

@@ -95,7 +95,10 @@ func (l *layer) pump() {
 // shake takes the handshake one step further, and reports whether it may go on without input.
 func (l *layer) shake() bool {
 	progress, err := l.channel.Handshake()
-	l.flush(nil)
+	// A client's last message waits until it has judged the server, which so learns of a refusal.
+	if progress != channel.Established || l.s.isServer {
+		l.flush(nil)
+	}
 	l.callback(l.s.report)
 	switch {
 	case l.over:
@@ -110,6 +113,7 @@ func (l *layer) shake() bool {
 		delete(l.s.m.handshakes, l)
 		// A peer that the socket refuses must get none of what was written early.
 		if l.callback(l.s.secured); !l.over {
+			l.flush(nil)
 			l.callback(func() { l.release(nil) })
 		}
 	}

@@ -114,7 +114,11 @@ func (m *Module) protocols(list js.Value) (names []string) {
 
 // libraryError returns an error in OpenSSL's words, by which programs tell failures apart.
 func (m *Module) libraryError(prefix, library, reason, detail string) *js.Object {
-	err := m.rt.NewError("Error", strings.TrimSuffix("error:"+library+"::"+reason+":"+detail, ":"))
+	number := map[string]string{ // of the errors that people meet most, and search for
+		"no start line": "0480006C:", "key values mismatch": "05800074:", "wrong version number": "0A00010B:", "http request": "0A00009C:",
+		"unsupported protocol": "0A000102:", "no shared cipher": "0A0000C1:", "ssl/tls alert handshake failure": "0A000410:",
+	}[reason]
+	err := m.rt.NewError("Error", strings.TrimSuffix("error:"+number+library+"::"+reason+":"+detail, ":"))
 	js.Put(err, "library", js.Str(library))
 	js.Put(err, "reason", js.Str(reason))
 	js.Put(err, "code", js.Str(prefix+strings.ToUpper(strings.ReplaceAll(reason, " ", "_"))))
