@@ -65,7 +65,7 @@ func (r *Realm) evalUnit(text string) *unit {
 			break
 		}
 	}
-	if w := u.source.World; w != nil && w.NoEval {
+	if w := u.source.World; w != nil && w.NoEval || w == nil && r.NoEval {
 		r.Throwf("EvalError", "Code generation from strings disallowed for this context")
 	}
 	return u

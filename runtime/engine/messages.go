@@ -21,7 +21,7 @@ func (r *Realm) reworded(message String) String {
 		op = strings.TrimLeft(op[strings.IndexByte(op, '.')+1:], "_")
 		better = failure{m, in, op, u.text.Code, min(max(offsetAt(m.prg, m.pc), 0), len(u.text.Code))}.reword(text)
 	} else if m.prg == nil && m.sb > 0 && m.sb <= m.sp && m.sp <= len(m.stack) && IsFunction(m.slot(m.sb-1)) {
-		better = rewordedIn(nameOfFunction(AsObject(m.slot(m.sb-1))), text, Call{This: m.slot(m.sb - 2), Arguments: m.stack[m.sb:m.sp]})
+		better = r.rewordedIn(AsObject(m.slot(m.sb-1)), text, Call{This: m.slot(m.sb - 2), Arguments: m.stack[m.sb:m.sp]})
 	}
 	if u := unitOf(m.prg); u != nil && u.source.World != nil && better == "" { // its global object is a proxy only by our doing
 		if key, ok := strings.CutPrefix(text, "'set' on proxy: trap returned falsish for property "); ok {
@@ -70,11 +70,19 @@ func (f failure) reword(text string) string {
 	case strings.HasPrefix(op, "call") && (notAnObject || strings.HasPrefix(text, "Object has no member") || strings.HasPrefix(text, "Not a function")):
 		return f.expression() + " is not a function"
 	case op == "new" && IsConstructor(f.callee()):
-		return rewordedIn(nameOfFunction(AsObject(f.callee())), text, Call{Arguments: f.stack[f.sp-int(*operand[uint32](f.in)) : f.sp]})
+		return realmOf(AsObject(f.callee())).rewordedIn(AsObject(f.callee()), text, Call{This: Undefined, Arguments: f.stack[f.sp-int(*operand[uint32](f.in)) : f.sp]})
 	case (op == "new" || op == "newVariadic") && (notAnObject || text == "Value is not a constructor"):
 		return f.constructed() + " is not a constructor"
-	case text == "object is not iterable" || text == "Cannot convert undefined or null to object" && (strings.Contains(op, "iterate") || op == "pushArraySpread"):
+	case text == "object is not iterable" || text == "Cannot convert undefined or null to object" && (strings.Contains(op, "iterate") || strings.HasSuffix(op, "Spread")):
 		return f.notIterable()
+	case notAnObject && strings.HasPrefix(op, "iterate"):
+		return "Result of the Symbol.iterator method is not an object"
+	case notAnObject && op == "iterNext":
+		return "Iterator result " + strings.TrimPrefix(text, "Value is not an object: ") + " is not an object"
+	case notAnObject && strings.HasPrefix(op, "getPrivateProp") && IsNullish(f.peek(0)):
+		return "Cannot read properties of " + Describe(f.peek(0)) + " (reading '" + f.privateName() + "')"
+	case text == "Value is not object coercible" && f.isNestedPattern():
+		return "Cannot read properties of " + Describe(f.peek(0)) + " (reading '" + f.firstProperty() + "')"
 	case text == "Value is not object coercible":
 		return "Cannot destructure " + f.destructured() + "'" + f.subject() + "' as it is " + Describe(f.peek(0)) + "."
 	case op == "op_in" && notAnObject:
@@ -119,6 +127,8 @@ func (f failure) callee() Value {
 func (f failure) notIterable() string {
 	v := f.peek(0)
 	switch {
+	case f.op == "pushSpread":
+		return "Spread syntax requires ...iterable[Symbol.iterator] to be a function"
 	case f.op == "iterateAsyncP":
 		return f.expression() + " is not async iterable"
 	case f.op == "iterateP" || f.op == "pushArraySpread" || f.op == "iterate" && !IsNullish(v):
@@ -143,12 +153,30 @@ func (f failure) subject() string {
 
 // destructured names the first property of the pattern that is about to be read.
 func (f failure) destructured() string {
+	if first := f.firstProperty(); first != "" {
+		return "property '" + first + "' of "
+	}
+	return ""
+}
+
+func (f failure) firstProperty() string {
 	for _, in := range f.prg.code[f.pc+1 : min(f.pc+4, len(f.prg.code))] {
-		if implName(partsOf(in)) == "goja.getProp" {
-			return "property '" + operand[name](in).String() + "' of "
+		if in = originalOf(in); implName(partsOf(in)) == "goja.getProp" {
+			return operand[name](in).String()
 		}
 	}
 	return ""
+}
+
+// isNestedPattern reports whether an outer pattern has just read the value.
+func (f failure) isNestedPattern() bool {
+	return f.pc > 0 && implName(partsOf(originalOf(f.prg.code[f.pc-1]))) == "goja._getKey" && f.firstProperty() != ""
+}
+
+// privateName returns the first private name from the failing place on.
+func (f failure) privateName() string {
+	at := f.offset + max(strings.IndexByte(f.code[f.offset:], '#'), 0)
+	return f.code[at:wordEnd(f.code, min(at+1, len(f.code)))]
 }
 
 func wordEnd(code string, at int) int {

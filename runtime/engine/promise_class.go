@@ -3,6 +3,12 @@ package engine
 // goja's methods of Promise make two functions for each promise. These make none, and leave subclasses
 // to goja.
 
+import (
+	"slices"
+
+	"github.com/dop251/goja"
+)
+
 type promises struct {
 	class, prototype   *Object
 	then               Value
@@ -68,7 +74,8 @@ func (r *Realm) mendPromise(class *Object) {
 	}
 	stock("resolve", r.Resolved)
 	stock("reject", r.Rejected)
-	stock("all", r.all)
+	stock("all", func(iterable Value) *Object { return r.gather(iterable, Fulfilled) })
+	stock("any", func(iterable Value) *Object { return r.gather(iterable, Rejected) })
 	// goja's follows a later edition, in which a promise that the callback returns is passed on as it is.
 	withResolvers := Get(class, "withResolvers")
 	replace(class, "try", func(c Call) Value {
@@ -118,20 +125,27 @@ func (r *Realm) finalizer(callback Value, rethrows bool) *Object {
 	}).val
 }
 
-// all returns Promise.all(iterable).
-func (r *Realm) all(iterable Value) *Object {
+// gather is Promise.all, which waits for all to be fulfilled, and Promise.any, for all to be rejected.
+func (r *Realm) gather(iterable Value, awaited goja.PromiseState) *Object {
 	class := r.promises.class
 	return r.Async(func(d *Deferred) {
 		resolve := r.MustBeFunction(Get(class, "resolve"))
 		var values []Value
-		var reject Value
+		var cutShort Value
 		left := 1
 		finish := func() {
-			if left--; left == 0 {
+			if left--; left == 0 && awaited == Fulfilled {
 				d.Resolve(r.NewArray(values...))
+			} else if left == 0 {
+				failure := r.Construct(r.Intrinsic("AggregateError"), r.NewArray(), Str("All promises were rejected"))
+				Define(failure, "errors", r.NewArray(values...), Hidden)
+				d.Reject(failure)
 			}
 		}
-		rejectAll := d.Reject
+		settle, settler := d.Reject, d.rejecter
+		if awaited == Rejected {
+			settle, settler = d.Resolve, d.resolver
+		}
 		for item := range r.Iterate(iterable) {
 			index := len(values)
 			values, left = append(values, nil), left+1
@@ -143,13 +157,21 @@ func (r *Realm) all(iterable Value) *Object {
 			}
 			next := r.Call(resolve, class, item)
 			if p := promiseOf(next); r.isStockPromise(p) && r.promises.thens.get(next) == r.promises.then {
-				react(p, store, rejectAll)
+				if awaited == Fulfilled {
+					react(p, store, settle)
+				} else {
+					react(p, settle, store)
+				}
 				continue
 			}
-			if reject == nil {
-				reject = d.rejecter()
+			if cutShort == nil {
+				cutShort = settler()
 			}
-			r.Call(GetOf(r, next, "then"), next, r.NewFunction("", 1, func(c Call) Value { store(c.Argument(0)); return Undefined }), reject)
+			handlers := []Value{r.NewFunction("", 1, func(c Call) Value { store(c.Argument(0)); return Undefined }), cutShort}
+			if awaited == Rejected {
+				slices.Reverse(handlers)
+			}
+			r.Call(GetOf(r, next, "then"), next, handlers...)
 		}
 		finish()
 	})

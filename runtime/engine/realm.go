@@ -29,6 +29,8 @@ type Realm struct {
 	// StackHeader, if set, may give the text that stands above the frames of an error's stack, in
 	// place of "name: message".
 	StackHeader func(err *Object) (header string, ok bool)
+	// NoEval refuses eval and the Function constructors, outside any World.
+	NoEval bool
 	// Import serves import() expressions.
 	Import func(ImportCall)
 	// LoadSourceMap, if set, makes stacks follow source maps. It is given a source's name and the

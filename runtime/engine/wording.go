@@ -31,12 +31,27 @@ var wordings = [...][2]string{
 	{"The normalization form should be one of NFC, NFD, NFKC, NFKD", "The normalization form should be one of NFC, NFD, NFKC, NFKD."},
 	{"* on incompatible receiver [object Object]", "* on incompatible receiver #<Object>"},
 	{"Cannot delete property * of [object Object]", "Cannot delete property * of #<Object>"},
+	{"toExponential() precision must be between 0 and 100", "toExponential() argument must be between 0 and 100"},
+	{"[object Object] is not extensible", "#<Object> is not extensible"},
+	{"* on incompatible receiver [object Map]", "* on incompatible receiver #<Map>"},
+	{"* on incompatible receiver [object Set]", "* on incompatible receiver #<Set>"},
+	{"Method TypedArray.prototype.*", "this is not a typed array."},
+	{"offset should be >= 0", "offset is out of bounds"},
+	{"size is NaN", "The .size property is NaN"},
+	{"length is not writable", "Cannot assign to read only property 'length' of object '[object Array]'"},
+	{"iterator.next is missing or not a function", "undefined is not a function"},
+	{"Cannot write private member * from an object whose class did not declare it", "Cannot write private member * to an object whose class did not declare it"},
+	{"Invalid property descriptor. Cannot both specify accessors and a value or writable attribute",
+		"Invalid property descriptor. Cannot both specify accessors and a value or writable attribute, #<Object>"},
 	{"Proxy already revoked", "Cannot perform an operation on a proxy that has been revoked"},
 }
 
 // rewordedAnywhere returns "" for a message that V8 has too, or that is not goja's.
 func rewordedAnywhere(text string) string {
 	for _, pair := range wordings {
+		if first := pair[0][:1]; first != "*" && !strings.HasPrefix(text, first) {
+			continue
+		}
 		before, after, variable := strings.Cut(pair[0], "*")
 		middle, begins := strings.CutPrefix(text, before)
 		if middle, ends := strings.CutSuffix(middle, after); begins && ends && (variable || middle == "") {
@@ -46,24 +61,60 @@ func rewordedAnywhere(text string) string {
 	return ""
 }
 
+func isOneOf(word, words string) bool { return strings.Contains(" "+words+" ", " "+word+" ") }
+
+// ownerOf names the standard object that holds a built-in function, among those whose errors say so.
+func (r *Realm) ownerOf(function *Object) string {
+	for _, owner := range [...]string{"Array.prototype", "String.prototype", "Object", "Reflect", "Set.prototype"} {
+		if AsObject(dataProperty(r.Intrinsic(owner), nameOfFunction(function))) == function {
+			return owner
+		}
+	}
+	return ""
+}
+
 // rewordedIn words an error by the built-in that is making it.
-func rewordedIn(builtin, text string, c Call) string {
+func (r *Realm) rewordedIn(function *Object, text string, c Call) string {
+	builtin := nameOfFunction(function)
+	if builtin == "call" && IsFunction(c.This) && implOf(AsObject(c.This)).tab.gojas() == tabs.function { // which has no frame of its own
+		return r.rewordedIn(AsObject(c.This), text, Call{This: c.Argument(0), Arguments: Rest(c, 1)})
+	}
 	shown, notAnObject := strings.CutPrefix(text, "Value is not an object: ")
+	nullish := text == "Cannot convert undefined or null to object" || text == "Value is not object coercible"
 	switch {
+	case nullish && IsNullish(c.This) && strings.HasSuffix(r.ownerOf(function), ".prototype"), nullish && builtin == "groupBy" && r.ownerOf(function) != "":
+		return r.ownerOf(function) + "." + builtin + " called on null or undefined"
+	case text == "value is not an Object" && r.ownerOf(function) == "Set.prototype":
+		return "Set.prototype." + builtin + " argument must be an object"
+	case text == "ArrayBuffer is detached" && BrandOf(c.This) == BrandTypedArray:
+		return "Cannot perform %TypedArray%.prototype." + builtin + " on a detached ArrayBuffer"
+	case text == "Constructor TypedArray requires 'new'":
+		return "Constructor " + builtin + " requires 'new'"
+	case text == "" && BrandOf(c.This) == BrandArray && r.ownerOf(function) == "Array.prototype":
+		return "Cannot assign to read only property '0' of object '[object Array]'"
+	case strings.HasPrefix(text, "Cannot delete property '") && BrandOf(c.This) == BrandArray:
+		property, _, _ := strings.Cut(text, " of ")
+		return property + " of [object Array]"
+	case builtin == "with" && strings.HasPrefix(text, "Invalid index "):
+		return "Invalid index : " + Describe(c.Argument(0))
 	case builtin == "BigInt" && IsNumber(c.Argument(0)):
 		return "The number " + Describe(c.Argument(0)) + " cannot be converted to a BigInt because it is not an integer"
 	case builtin == "Promise" && !IsFunction(c.Argument(0)) && notAnObject:
 		return "Promise resolver " + shown + " is not a function"
-	case text == "object is not iterable" && len(c.Arguments) > 0 || text == "Cannot convert undefined or null to object" && builtin == "from":
+	case text == "object is not iterable" && len(c.Arguments) > 0 || nullish && isOneOf(builtin, "from all allSettled any race AggregateError"):
 		return typed(c.Argument(0)) + " is not iterable (cannot read property Symbol(Symbol.iterator))"
 	case !notAnObject:
 	case builtin == "Map" || builtin == "WeakMap" || builtin == "fromEntries":
 		return "Iterator value " + shown + " is not an entry object"
 	case builtin == "apply":
 		return "CreateListFromArrayLike called on non-object"
-	case builtin == "ownKeys" || builtin == "has" || builtin == "get" && c.Argument(1) != Undefined && AsObject(c.This) != nil:
+	case builtin == "construct" && AsObject(c.Argument(0)) == nil:
+		return shown + " is not a constructor"
+	case AsObject(c.Argument(0)) == nil && r.ownerOf(function) == "Reflect":
 		return "Reflect." + builtin + " called on non-object"
-	case strings.Contains(" map forEach filter find findIndex findLast findLastIndex some every reduce reduceRight flatMap ", " "+builtin+" "):
+	case builtin == "then":
+		return "Method Promise.prototype.then called on incompatible receiver " + shown
+	case isOneOf(builtin, "map forEach filter find findIndex findLast findLastIndex some every reduce reduceRight flatMap"):
 		return typed(c.Argument(0)) + " is not a function"
 	}
 	return ""

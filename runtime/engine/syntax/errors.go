@@ -62,8 +62,15 @@ func parserError(src string, offset int, message string) *Error {
 	failure := &Error{Message: message, Offset: t.Start, parserOnly: true}
 	what, unexpected := strings.CutPrefix(message, "Unexpected ")
 	switch {
+	case message == "Invalid left-hand side in assignment" && (t.Is("++") || t.Is("--")):
+		failure.Message = "Invalid left-hand side expression in prefix operation"
+		if t.Start > 0 && (IsWordByte(src[t.Start-1]) || strings.ContainsAny(src[t.Start-1:t.Start], `)]'"`)) {
+			failure.Message = "Invalid left-hand side expression in postfix operation"
+		}
 	case !unexpected:
 		failure.Message = CompilerMessage(message)
+	case t.Kind != EOF && followsConstantName(src[:t.Start]):
+		failure.Message, failure.Offset = "Missing initializer in const declaration", strings.LastIndexAny(strings.TrimRight(src[:t.Start], " \t"), " \t")+1
 	case t.Is("import"):
 		failure.Message, failure.ModuleSyntax = "Cannot use import statement outside a module", true
 	case t.Is("export"):
@@ -81,6 +88,13 @@ func parserError(src string, offset int, message string) *Error {
 		failure.Message = "Unexpected token '" + what[len("token "):] + "'"
 	}
 	return failure
+}
+
+// followsConstantName reports whether text ends as "const name" does. TypeScript in a JavaScript file fails there.
+func followsConstantName(text string) bool {
+	words := strings.Fields(text[max(len(text)-200, 0):])
+	return len(words) >= 2 && words[len(words)-2] == "const" && tokenAt(words[len(words)-1], 0).Text == words[len(words)-1] &&
+		tokenAt(words[len(words)-1], 0).Kind == Word
 }
 
 // endsArgument reports whether an offset lies just after a whole argument of a call.
@@ -106,11 +120,18 @@ func CompilerMessage(message string) string {
 		return "Invalid left-hand side in assignment"
 	case "Assignment to eval or arguments is not allowed in strict mode":
 		return "Unexpected eval or arguments in strict mode"
+	case "Illegal continue statement":
+		return message + ": no surrounding iteration statement"
+	case "Invalid left-hand side in for-in or for-of":
+		return "Invalid left-hand side in for-loop"
 	case "Already saw a default in switch":
 		return "More than one default clause in switch statement"
 	case "Octal literals are not allowed in strict mode", "Delete of an unqualified identifier in strict mode",
 		"Octal escape sequences are not allowed in strict mode", "Decimals with leading zeros are not allowed in strict mode":
 		return message + "."
+	}
+	if label, repeated := strings.CutSuffix(message, " already exists"); repeated {
+		return label + " has already been declared"
 	}
 	return message
 }

@@ -83,7 +83,8 @@ func Parse(src string, options Options) (*Tree, error) {
 
 // parserMayBeWrong tells a parser that is lost from one that has found a rule broken.
 func parserMayBeWrong(failure *Error) bool {
-	return !failure.ModuleSyntax && (strings.HasPrefix(failure.Message, "Unexpected") || strings.HasPrefix(failure.Message, "missing )"))
+	return !failure.ModuleSyntax && (strings.HasPrefix(failure.Message, "Unexpected") || strings.HasPrefix(failure.Message, "missing )") ||
+		strings.HasPrefix(failure.Message, "Missing initializer"))
 }
 
 func parse(text *Text, options Options) (*Tree, error) {
