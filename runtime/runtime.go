@@ -189,6 +189,24 @@ func (rt *Runtime) OfferGC(global *js.Object) {
 	}
 }
 
+// harden takes away what the flags ask to be without.
+func (rt *Runtime) harden() {
+	rt.NoEval = rt.Flags.Has("disallow-code-generation-from-strings")
+	if rt.Flags.Has("no-experimental-global-navigator") {
+		js.Delete(rt.Global, "navigator")
+		js.Delete(rt.Global, "Navigator")
+	}
+	switch rt.Flags.Get("disable-proto") {
+	case "delete":
+		js.Delete(rt.ObjectPrototype, "__proto__")
+	case "throw":
+		refuse := func(js.Call) js.Value {
+			panic(rt.PlainError("Error", "ERR_PROTO_ACCESS", "The `Object.prototype.__proto__` accessor has been disabled"))
+		}
+		rt.On(rt.ObjectPrototype).With(js.Configurable).Accessor("__proto__", refuse, refuse)
+	}
+}
+
 // Program returns, for Run, a function that loads what the flags ask to be loaded first, and then
 // calls main.
 func (rt *Runtime) Program(main func(*loader.Loader)) func() {
@@ -198,6 +216,7 @@ func (rt *Runtime) Program(main func(*loader.Loader)) func() {
 		if limit := rt.Flags.Get("stack-trace-limit"); limit != "" {
 			js.Set(rt.Intrinsic("Error"), "stackTraceLimit", js.Str(limit).ToNumber())
 		}
+		rt.harden()
 		if _, forked := rt.Env.Lookup("NODE_CHANNEL_FD"); forked && rt.OwnsProcess {
 			rt.Builtin("internal/fork")
 		}

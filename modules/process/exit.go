@@ -1,7 +1,10 @@
 package process
 
 import (
+	"fmt"
 	"math"
+	"os"
+	"strings"
 	"syscall"
 
 	"github.com/gonode/gonode/runtime"
@@ -26,6 +29,10 @@ func (m *Module) defineExit() {
 		return rt.Invoke(m.Object, "reallyExit", js.Or(rt.ExitCode, js.Int(0))) // which packages patch
 	})
 	m.LazyMethod("reallyExit", 1, func(c js.Call) js.Value {
+		if rt.Flags.Has("trace-exit") {
+			_, frames, _ := strings.Cut(js.Get(rt.NewError("Error", ""), "stack").String(), "\n")
+			rt.Stderr.WriteNow(fmt.Appendf(nil, "(node:%d) WARNING: Exited the environment with code %d\n%s\n", os.Getpid(), c.Argument(0).ToInteger(), frames))
+		}
 		rt.Halt(int(c.Argument(0).ToInteger()))
 		return js.Undefined
 	})

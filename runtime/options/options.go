@@ -41,7 +41,7 @@ func (v value) Set(text string) error {
 // canonical gives an option's spellings one name.
 func canonical(_ *pflag.FlagSet, name string) pflag.NormalizedName {
 	switch name = strings.ReplaceAll(name, "_", "-"); strings.TrimPrefix(name, "no-") {
-	case "experimental-loader", "experimental-strip-types", "experimental-require-module", "experimental-webstorage":
+	case "experimental-loader", "experimental-strip-types", "experimental-require-module", "experimental-webstorage", "experimental-test-isolation":
 		name = strings.Replace(name, "experimental-", "", 1)
 	case "enable-network-family-autoselection":
 		name = strings.Replace(name, "enable-", "", 1)
@@ -148,6 +148,9 @@ func (line *CommandLine) check() error {
 		case option.Choices != nil && !slices.Contains(option.Choices, given):
 			return fmt.Errorf("invalid value for --%s", option.Name)
 		}
+	}
+	if line.Has("tls-min-v1.3") && line.Has("tls-max-v1.2") {
+		return errors.New("either --tls-min-v1.3 or --tls-max-v1.2 can be used, not both")
 	}
 	if line.Has("check") && line.Has("eval") {
 		return errors.New("either --check or --eval can be used, not both")
