@@ -412,28 +412,28 @@ var modules49 task
 //go:linkname modules50 github.com/gonode/gonode/modules/crypto/primes..inittask
 var modules50 task
 
-//go:linkname modules51 github.com/gonode/gonode/modules/crypto/keys..inittask
+//go:linkname modules51 golang.org/x/crypto/pbkdf2..inittask
 var modules51 task
 
-//go:linkname modules52 golang.org/x/crypto/blake2b..inittask
+//go:linkname modules52 golang.org/x/crypto/scrypt..inittask
 var modules52 task
 
-//go:linkname modules53 golang.org/x/crypto/argon2..inittask
+//go:linkname modules53 github.com/gonode/gonode/modules/crypto/keys..inittask
 var modules53 task
 
-//go:linkname modules54 golang.org/x/crypto/blake2s..inittask
+//go:linkname modules54 golang.org/x/crypto/blake2b..inittask
 var modules54 task
 
-//go:linkname modules55 golang.org/x/crypto/md4..inittask
+//go:linkname modules55 golang.org/x/crypto/argon2..inittask
 var modules55 task
 
-//go:linkname modules56 golang.org/x/crypto/ripemd160..inittask
+//go:linkname modules56 golang.org/x/crypto/blake2s..inittask
 var modules56 task
 
-//go:linkname modules57 golang.org/x/crypto/pbkdf2..inittask
+//go:linkname modules57 golang.org/x/crypto/md4..inittask
 var modules57 task
 
-//go:linkname modules58 golang.org/x/crypto/scrypt..inittask
+//go:linkname modules58 golang.org/x/crypto/ripemd160..inittask
 var modules58 task
 
 //go:linkname modules59 github.com/gonode/gonode/modules/crypto..inittask
