@@ -2,8 +2,10 @@ package disk
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
 	"io/fs"
+	"math/bits"
 	"math/rand/v2"
 	"os"
 	"path"
@@ -37,7 +39,7 @@ func List(root Path, recursive bool, room *Room) (entries []Entry, err error) {
 			return nil, Fail(err, "scandir", folder)
 		}
 		children := entries[first:]
-		slices.SortFunc(children, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
+		sortByName(children)
 		for i, child := range children {
 			children[i].Folder = queue[0]
 			if recursive && (child.Type.IsDir() || child.Type == fs.ModeSymlink && IsFolder(folder.Join(child.Name))) {
@@ -46,6 +48,29 @@ func List(root Path, recursive bool, room *Room) (entries []Entry, err error) {
 		}
 	}
 	return entries, nil
+}
+
+// sortByName first sorts numbers that hold the start of a name and its place, which is several times
+// quicker than comparing names and moving entries. Only names that start alike are then compared.
+func sortByName(entries []Entry) {
+	placeBits := bits.Len(uint(len(entries)))
+	keys, unsorted := make([]uint64, 0, 64), append(make([]Entry, 0, 64), entries...)
+	for place, e := range entries {
+		var start [8]byte
+		copy(start[:], e.Name)
+		keys = append(keys, binary.BigEndian.Uint64(start[:])>>placeBits<<placeBits|uint64(place))
+	}
+	slices.Sort(keys)
+	alike := 0
+	for i, key := range keys {
+		entries[i] = unsorted[key&(1<<placeBits-1)]
+		if i+1 == len(keys) || keys[i+1]>>placeBits != key>>placeBits {
+			if i > alike {
+				slices.SortFunc(entries[alike:i+1], func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
+			}
+			alike = i + 1
+		}
+	}
 }
 
 // MakeFolders makes a folder and those above it, and returns the path of the first that it
