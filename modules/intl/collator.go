@@ -104,7 +104,7 @@ func (c *collator) prepared(text string) string {
 func (m *module) collatorClass() js.Value {
 	s := newService(m, "Collator", anyLanguage, m.newCollator).callable()
 	s.bound("compare", 2, func(c *collator, call js.Call) js.Value {
-		return js.Int(c.compare(js.ToJSString(call.Argument(0)), js.ToJSString(call.Argument(1))))
+		return m.Num(float64(c.compare(js.ToJSString(call.Argument(0)), js.ToJSString(call.Argument(1)))))
 	})
 	return s.class
 }

@@ -38,7 +38,7 @@ func Exports(rt *runtime.Runtime) js.Value {
 	}
 	exports.Method("String.localeCompare", 1, func(c js.Call) js.Value {
 		a, b := m.thisText(c, "localeCompare"), js.ToJSString(c.Argument(0))
-		return js.Int(reuse(m, "collator", c, 1, m.newCollator).compare(a, b))
+		return m.Num(float64(reuse(m, "collator", c, 1, m.newCollator).compare(a, b)))
 	})
 	for method, caser := range map[string]func(language.Tag, ...cases.Option) cases.Caser{"LowerCase": cases.Lower, "UpperCase": cases.Upper} {
 		exports.Method("String.toLocale"+method, 0, func(c js.Call) js.Value {

@@ -164,6 +164,11 @@ func word(s string) uint64 {
 // Contents returns a string's own storage, which must not be changed: its code units, or, when
 // units is nil, its ASCII text.
 func Contents(s String) (ascii string, units []uint16) {
+	if i := (*iface)(unsafe.Pointer(&s)); i.tab.typ == tabs.unicode.typ {
+		return "", (*(*[]uint16)(i.data))[1:]
+	} else if i.tab.typ == tabs.ascii.typ {
+		return *(*string)(i.data), nil
+	}
 	raw := nameOf(s)
 	if units = raw.AsUtf16(); units != nil {
 		return "", units[1:]
