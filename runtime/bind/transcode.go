@@ -43,7 +43,7 @@ func (e Encoding) Append(data []byte, s js.String) []byte {
 		if units == nil {
 			return append(data, ascii...)
 		}
-		return js.AppendUTF8(slices.Grow(data, utf8Length(units)), units)
+		return js.AppendUTF8(slices.Grow(data, js.UTF8Length(units)), units)
 	case UTF16LE:
 		return append(data, unitBytes(js.CodeUnits(s))...)
 	case Base64, Base64URL:
@@ -74,28 +74,13 @@ func appendBase64(data, text []byte, likelyForURL bool) []byte {
 	return data
 }
 
-func utf8Length(units []uint16) int {
-	n := len(units)
-	for i := js.ASCIIPrefix(units); i < len(units); i++ {
-		switch unit := units[i]; {
-		case unit < utf8.RuneSelf:
-		case unit < 0x800:
-			n++
-		case unit&0xfc00 == 0xdc00 && i > 0 && units[i-1]&0xfc00 == 0xd800: // a pair takes four bytes
-		default:
-			n += 2
-		}
-	}
-	return n
-}
-
 // ByteLength returns Buffer.byteLength(s), which for base64 and hex supposes that s is well formed.
 func (e Encoding) ByteLength(s js.String) int {
 	n := s.Length()
 	switch e {
 	case UTF8:
 		if _, units := js.Contents(s); units != nil {
-			return utf8Length(units)
+			return js.UTF8Length(units)
 		}
 	case UTF16LE:
 		return 2 * n

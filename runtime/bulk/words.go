@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"math/bits"
 	"slices"
+	"unsafe"
 )
 
 // eachByte, times a byte, is a word of that byte.
@@ -52,19 +53,22 @@ func AppendFromHex(data, text []byte) []byte {
 // Swap reverses the bytes of each element of data, whose size is 2, 4 or 8.
 func Swap(data []byte, size int) {
 	const lowBytes = 0x00ff00ff00ff00ff
-	for ; len(data) >= 8; data = data[8:] {
-		word := binary.LittleEndian.Uint64(data)
-		switch size {
-		case 2:
-			word = word&lowBytes<<8 | word>>8&lowBytes
-		case 4:
-			word = bits.RotateLeft64(bits.ReverseBytes64(word), 32)
-		default:
-			word = bits.ReverseBytes64(word)
+	words := unsafe.Slice((*uint64)(unsafe.Pointer(unsafe.SliceData(data))), len(data)/8)
+	switch size {
+	case 2:
+		for i, word := range words {
+			words[i] = word&lowBytes<<8 | word>>8&lowBytes
 		}
-		binary.LittleEndian.PutUint64(data, word)
+	case 4:
+		for i, word := range words {
+			words[i] = bits.RotateLeft64(bits.ReverseBytes64(word), 32)
+		}
+	default:
+		for i, word := range words {
+			words[i] = bits.ReverseBytes64(word)
+		}
 	}
-	for element := range slices.Chunk(data, size) {
+	for element := range slices.Chunk(data[8*len(words):], size) {
 		slices.Reverse(element)
 	}
 }

@@ -114,46 +114,74 @@ func AppendLowBytes(text []byte, units []uint16) []byte {
 	return text
 }
 
-// ASCIIPrefix returns how many code units come before the first that is not ASCII.
-func ASCIIPrefix(units []uint16) (n int) {
-	for len(units)-n >= 4 && fourUnits(units[n:])&pastASCIIUnits == 0 {
-		n += 4
+func allASCII(units []uint16) bool {
+	for len(units) >= 4 && fourUnits(units)&pastASCIIUnits == 0 {
+		units = units[4:]
 	}
-	for n < len(units) && units[n] < utf8.RuneSelf {
-		n++
-	}
-	return n
+	return !slices.ContainsFunc(units, func(unit uint16) bool { return unit >= utf8.RuneSelf })
 }
 
 // UTF16 returns the JavaScript string of these code units.
 func UTF16(units []uint16) String {
-	if ASCIIPrefix(units) < len(units) {
+	if !allASCII(units) {
 		return unicodeString(append([]uint16{unistring.BOM}, units...))
 	}
 	text := AppendLowBytes(nil, units)
 	return asciiString(unsafe.String(unsafe.SliceData(text), len(text)))
 }
 
+// UTF8Length returns how many bytes AppendUTF8 makes of some code units.
+func UTF8Length(units []uint16) int {
+	const each = 0x0001000100010001
+	// reaching has the top bit of each of four units that is at least limit.
+	reaching := func(four, limit uint64) uint64 {
+		return (four&(0x7fff*each) + (0x8000-limit)*each | four) & (0x8000 * each)
+	}
+	n := len(units)
+	for i := 0; i < len(units); {
+		if len(units)-i >= 4 {
+			if four := fourUnits(units[i:]); four&(0x8000*each) == 0 || reaching(four^0xd800*each, 0x800) == 0x8000*each { // no surrogates
+				n, i = n+bits.OnesCount64(reaching(four, 0x80)|reaching(four, 0x800)>>1), i+4
+				continue
+			}
+		}
+		for end := min(i+4, len(units)); i < end; i++ {
+			switch unit := units[i]; {
+			case unit < utf8.RuneSelf:
+			case unit < 0x800:
+				n++
+			case unit&0xfc00 == 0xdc00 && i > 0 && units[i-1]&0xfc00 == 0xd800: // a pair takes four bytes
+			default:
+				n += 2
+			}
+		}
+	}
+	return n
+}
+
 // AppendUTF8 appends code units as UTF-8. A lone surrogate becomes U+FFFD.
 func AppendUTF8(text []byte, units []uint16) []byte {
-	for i := 0; i < len(units); i++ {
-		switch c := rune(units[i]); {
-		case c < utf8.RuneSelf && len(units)-i >= 4 && fourUnits(units[i:])&pastASCIIUnits == 0:
-			text = binary.LittleEndian.AppendUint32(text, narrow(fourUnits(units[i:])))
-			i += 3
-		case c < utf8.RuneSelf:
-			text = append(text, byte(c))
-		case c < 0x800:
-			text = append(text, 0xc0|byte(c>>6), 0x80|byte(c)&0x3f)
-		case !utf16.IsSurrogate(c):
-			text = append(text, 0xe0|byte(c>>12), 0x80|byte(c>>6)&0x3f, 0x80|byte(c)&0x3f)
-		default:
-			if i+1 < len(units) {
-				if c = utf16.DecodeRune(c, rune(units[i+1])); c != utf8.RuneError {
-					i++
-				}
+	for i := 0; i < len(units); {
+		if len(units)-i >= 4 {
+			if four := fourUnits(units[i:]); four&pastASCIIUnits == 0 {
+				text, i = binary.LittleEndian.AppendUint32(text, narrow(four)), i+4
+				continue
 			}
-			text = utf8.AppendRune(text, c)
+		}
+		for end := min(i+4, len(units)); i < end; i++ {
+			switch c := rune(units[i]); {
+			case c < utf8.RuneSelf:
+				text = append(text, byte(c))
+			case c < 0x800:
+				text = append(text, 0xc0|byte(c>>6), 0x80|byte(c)&0x3f)
+			case !utf16.IsSurrogate(c):
+				text = append(text, 0xe0|byte(c>>12), 0x80|byte(c>>6)&0x3f, 0x80|byte(c)&0x3f)
+			case c < 0xdc00 && i+1 < len(units) && units[i+1]&0xfc00 == 0xdc00:
+				i++
+				text = utf8.AppendRune(text, utf16.DecodeRune(c, rune(units[i])))
+			default:
+				text = append(text, string(utf8.RuneError)...)
+			}
 		}
 	}
 	return text

@@ -24,11 +24,11 @@ func TestWideAgreesWithGo(t *testing.T) {
 }
 
 func TestCodeUnitsBecomeUTF8AsInGo(t *testing.T) {
-	unit := rapid.SampledFrom([]uint16{'a', 'b', 'c', 'd', 0, 0x7f, 'e', 'f', 0x80, 0x100, 0x7ff, 0x800, 0xd83d, 0xde00, 0xffff})
+	unit := rapid.SampledFrom([]uint16{'a', 'b', 'c', 'd', 0, 0x7f, 'e', 'f', 0x80, 0x100, 0x7ff, 0x800, 0x7fff, 0x8000, 0xd7ff, 0xd83d, 0xde00, 0xe000, 0xffff})
 	rapid.Check(t, func(t *rapid.T) {
 		units := rapid.SliceOf(unit).Draw(t, "units")
 		want := string(utf16.Decode(units))
-		if got := string(AppendUTF8(nil, units)); got != want || ToString(UTF16(units)) != want {
+		if got := string(AppendUTF8(nil, units)); got != want || UTF8Length(units) != len(want) || ToString(UTF16(units)) != want {
 			t.Fatalf("%x gives %q, want %q", units, got, want)
 		}
 		if low := AppendLowBytes(nil, units); !slices.EqualFunc(low, units, func(b byte, unit uint16) bool { return b == byte(unit) }) {
