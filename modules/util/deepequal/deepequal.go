@@ -26,6 +26,7 @@ const (
 // Equal reports whether actual matches expected.
 func Equal(rt *runtime.Runtime, mode Mode, actual, expected js.Value) bool {
 	c := comparison{rt: rt, mode: mode, constructor: js.Named("constructor")}
+	c.open, c.keys = c.openRoom[:0], c.keysRoom[:0]
 	return c.equal(actual, expected)
 }
 
@@ -36,6 +37,9 @@ type comparison struct {
 	// Each pair of objects whose insides are being compared has a part of these, the outermost first.
 	open []*js.Object
 	keys []js.Key
+
+	openRoom [4]*js.Object
+	keysRoom [4]js.Key
 }
 
 func isNaN(v js.Value) bool { return js.IsNumber(v) && math.IsNaN(v.ToFloat()) }
@@ -198,36 +202,61 @@ func isIndex(key js.Value) bool {
 	return err == nil && js.IsString(key) && n < math.MaxUint32 && strconv.FormatUint(n, 10) == key.String()
 }
 
-// elements returns an array's values without its holes. If it has any, indexes says where the values are.
-func elements(values []js.Value, array *js.Object) (_, indexes []js.Value) {
-	length := js.Length(array)
-	values = slices.Grow(values, min(length, 1<<16)) // a longer one may be all holes
-	for i := range length {
-		if v := js.At(array, i); v != js.Undefined || js.HasOwn(array, js.KeyOf(js.Int(i))) {
-			values = append(values, v)
-			continue
+// element returns nil for a hole.
+func element(array *js.Object, i int) js.Value {
+	if v := js.At(array, i); v != js.Undefined || js.HasOwn(array, js.KeyOf(js.Int(i))) {
+		return v
+	}
+	return nil
+}
+
+// elementsFrom returns an array's values from an index on, without its holes, and where they are.
+func elementsFrom(array *js.Object, first int) (values, indexes []js.Value) {
+	for _, key := range js.Keys(array, false) {
+		if isIndex(key) && key.ToInteger() >= int64(first) {
+			values, indexes = append(values, js.Get(array, js.KeyOf(key))), append(indexes, key)
 		}
-		values, indexes = values[:0], []js.Value{}
-		for _, key := range js.Keys(array, false) {
-			if isIndex(key) {
-				values, indexes = append(values, js.Get(array, js.KeyOf(key))), append(indexes, key)
-			}
-		}
-		break
 	}
 	return values, indexes
 }
 
+// present returns an array's values without its holes.
+func present(array *js.Object) (values []js.Value) {
+	for i := range js.Length(array) {
+		v := element(array, i)
+		if v == nil {
+			rest, _ := elementsFrom(array, i)
+			return append(values, rest...)
+		}
+		values = append(values, v)
+	}
+	return values
+}
+
 func (c *comparison) sameElements(a, b *js.Object) bool {
-	if !c.enough(js.Length(a), js.Length(b)) {
+	length := js.Length(a)
+	if !c.enough(length, js.Length(b)) {
 		return false
 	}
-	var room [2][8]js.Value
-	actual, actualIndexes := elements(room[0][:0], a)
-	expected, expectedIndexes := elements(room[1][:0], b)
 	if c.mode == Partial {
+		actual, expected := present(a), present(b)
 		return holdsInOrder(len(actual), len(expected), func(i, j int) bool { return c.equal(actual[i], expected[j]) })
 	}
+	for i := range length {
+		actual, expected := element(a, i), element(b, i)
+		if actual == nil || expected == nil {
+			return c.sameSparse(a, b, i)
+		} else if !c.equal(actual, expected) {
+			return false
+		}
+	}
+	return true
+}
+
+// sameSparse compares two arrays from a hole on. Their lengths may be far more than what they hold.
+func (c *comparison) sameSparse(a, b *js.Object, hole int) bool {
+	actual, actualIndexes := elementsFrom(a, hole)
+	expected, expectedIndexes := elementsFrom(b, hole)
 	return slices.EqualFunc(actualIndexes, expectedIndexes, js.Value.StrictEquals) && slices.EqualFunc(actual, expected, c.equal)
 }
 
