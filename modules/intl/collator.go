@@ -1,10 +1,10 @@
 package intl
 
 import (
-	"bytes"
 	"cmp"
 	"strings"
 	"unicode"
+	"unsafe"
 
 	"golang.org/x/text/collate"
 	"golang.org/x/text/unicode/norm"
@@ -38,26 +38,30 @@ func (m *module) newCollator(locales, given js.Value) *collator {
 }
 
 func (c *collator) compare(a, b js.String) int {
-	asciiA, unitsA := js.Contents(a)
-	asciiB, unitsB := js.Contents(b)
-	c.left, c.right = js.AppendUTF8(append(c.left[:0], asciiA...), unitsA), js.AppendUTF8(append(c.right[:0], asciiB...), unitsB)
-	left, right := c.left, c.right
-	if max(cap(left), cap(right)) > mostKept {
-		c.left, c.right = nil, nil
-	}
-	if bytes.Equal(left, right) {
+	left, right := c.prepared(utf8Of(a, &c.left)), c.prepared(utf8Of(b, &c.right))
+	if left == right {
 		return 0
 	}
-	if c.numeric || c.skipAccents || c.skipPunctuation || c.upperFirst {
-		left, right = []byte(c.prepared(string(left))), []byte(c.prepared(string(right)))
-	}
 	same := sharedStart(left, right)
-	return c.order.Compare(left[same:], right[same:])
+	return c.order.CompareString(left[same:], right[same:])
+}
+
+// utf8Of returns text that lasts until room is next used.
+func utf8Of(s js.String, room *[]byte) string {
+	ascii, units := js.Contents(s)
+	if units == nil {
+		return ascii
+	}
+	text := js.AppendUTF8((*room)[:0], units)
+	if cap(text) <= mostKept {
+		*room = text
+	}
+	return unsafe.String(unsafe.SliceData(text), len(text))
 }
 
 // sharedStart returns the length of a start that cannot affect the order of two texts. It ends at a
 // character that no language joins with the next, as some do "ch" or "c'h".
-func sharedStart(a, b []byte) (length int) {
+func sharedStart(a, b string) (length int) {
 	for i := 0; i < min(len(a), len(b)) && a[i] == b[i]; i++ {
 		if c := a[i]; c == ' ' || c == '_' || ',' <= c && c <= '9' {
 			length = i + 1
