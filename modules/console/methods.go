@@ -57,7 +57,8 @@ func logger(name string) method {
 func (c *console) dir(call js.Call) {
 	options := c.out.inspectOptions()
 	options.CustomInspect = false
-	c.out.writeLine(options.With(call.Argument(1)).Text(c.rt.JS(), call.Argument(0)))
+	options = options.With(call.Argument(1))
+	c.out.writeLine(options.Append(nil, c.rt.JS(), call.Argument(0)))
 }
 
 func label(call js.Call) string { return js.ToString(js.Or(call.Argument(0), js.Str("default"))) }
@@ -107,7 +108,7 @@ func formatDuration(d time.Duration) string {
 func (c *console) trace(call js.Call) {
 	trace := c.rt.NewObject()
 	js.Put(trace, "name", js.Str("Trace"))
-	js.Put(trace, "message", c.err.inspectOptions().Format(c.rt.JS(), call.Arguments).JS())
+	js.Put(trace, "message", c.err.inspectOptions().Format(c.rt.JS(), call.Arguments))
 	c.rt.CaptureStack(trace, nil)
 	// The frames begin at the caller.
 	heading := "Trace: " + js.ToString(js.Get(trace, "message"))

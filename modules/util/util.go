@@ -82,7 +82,7 @@ func (m *module) format(options inspect.Options, args []js.Value) js.Value {
 	if len(args) == 1 && js.IsString(args[0]) {
 		return args[0]
 	}
-	return options.Format(m.rt.JS(), args).JS()
+	return options.Format(m.rt.JS(), args)
 }
 
 func (m *module) inspectFunction() js.Value {

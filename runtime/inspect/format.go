@@ -8,11 +8,11 @@ import (
 )
 
 // Format returns util.format(...args) as UTF-8.
-func Format(r *js.Realm, args ...js.Value) string { return string(Defaults(r).Format(r, args).UTF8()) }
+func Format(r *js.Realm, args ...js.Value) string { return js.ToString(Defaults(r).Format(r, args)) }
 
 // Format returns util.formatWithOptions(o, ...args).
-func (o Options) Format(r *js.Realm, args []js.Value) Text {
-	return o.AppendFormat(make(Text, 0, usualSize), r, args)
+func (o Options) Format(r *js.Realm, args []js.Value) js.String {
+	return o.settings.compose(func(out Text) Text { return o.AppendFormat(out, r, args) })
 }
 
 // AppendFormat appends util.formatWithOptions(o, ...args).
@@ -28,7 +28,7 @@ func (o *Options) AppendFormat(out Text, r *js.Realm, args []js.Value) Text {
 		if js.IsString(args[i]) {
 			out = append(out, textOf(args[i])...)
 		} else {
-			out = o.show(out, r, args[i])
+			out = o.Append(out, r, args[i])
 		}
 	}
 	return out
@@ -66,7 +66,7 @@ func (o *Options) substitute(out []byte, r *js.Realm, verb byte, v js.Value) []b
 		}
 		brief := *o
 		brief.Depth, brief.Colors, brief.Compact = 0, false, 3
-		return brief.show(out, r, v)
+		return brief.Append(out, r, v)
 	case 'd', 'i', 'f':
 		return o.appendNumeral(out, numeric(r, verb, v))
 	case 'j':
@@ -74,11 +74,11 @@ func (o *Options) substitute(out []byte, r *js.Realm, verb byte, v js.Value) []b
 	case 'o':
 		full := *o
 		full.Depth, full.ShowHidden, full.ShowProxy = 4, true, true
-		return full.show(out, r, v)
+		return full.Append(out, r, v)
 	case 'c':
 		return out // CSS means nothing to a terminal
 	}
-	return o.show(out, r, v)
+	return o.Append(out, r, v)
 }
 
 func numeric(r *js.Realm, verb byte, v js.Value) js.Value {

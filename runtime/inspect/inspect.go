@@ -20,8 +20,6 @@ const (
 	// The descent stops when shared objects have made this much text on one level, or on all together.
 	maxLevelSize = 1 << 27
 	maxTotalSize = 1 << 31
-	// usualSize is the room that new text starts with.
-	usualSize = 256
 )
 
 // Value returns util.inspect(v).
@@ -43,10 +41,12 @@ func Fatal(r *js.Realm, v js.Value, colors bool) string {
 }
 
 // Inspect returns util.inspect(v, o) as UTF-8.
-func (o Options) Inspect(r *js.Realm, v js.Value) string { return string(o.Text(r, v).UTF8()) }
+func (o Options) Inspect(r *js.Realm, v js.Value) string { return js.ToString(o.Show(r, v)) }
 
-// Text returns util.inspect(v, o).
-func (o Options) Text(r *js.Realm, v js.Value) Text { return o.show(make(Text, 0, usualSize), r, v) }
+// Show returns util.inspect(v, o).
+func (o Options) Show(r *js.Realm, v js.Value) js.String {
+	return o.settings.compose(func(out Text) Text { return o.Append(out, r, v) })
+}
 
 // Labelled does the work of a custom inspect method, whose call is c, for an object that shows as a
 // name and some fields: "Blob { size: 0 }".
@@ -58,7 +58,7 @@ func Labelled(r *js.Realm, c js.Call, name string, fields js.Value) js.Value {
 		}
 		options.Depth = max(options.Depth-1, 0)
 	}
-	return options.show(Text(name+" "), r, fields).JS()
+	return options.Append(Text(name+" "), r, fields).JS()
 }
 
 func (p *printer) tooDeep(level int) bool { return float64(level) > p.Depth }

@@ -73,7 +73,7 @@ func (p *printer) className(o *js.Object, level int) (name string, orphan bool) 
 	if name, orphan = p.className(proto, level+1); orphan {
 		options := p.Options
 		options.CustomInspect, options.Depth = false, -1
-		name = string(options.Text(p.r, proto))
+		name = textOf(options.Show(p.r, proto))
 	}
 	return "Object <" + name + ">", false
 }

@@ -34,8 +34,8 @@ type progress struct {
 	totalSize int
 }
 
-// show appends util.inspect(v, o).
-func (o *Options) show(out Text, r *js.Realm, v js.Value) Text {
+// Append appends util.inspect(v, o).
+func (o *Options) Append(out Text, r *js.Realm, v js.Value) Text {
 	s := o.settings
 	p := s.idle
 	if s.idle = nil; p == nil {

@@ -17,6 +17,7 @@ type settings struct {
 	stylizers                          map[bool]*js.Object
 	cwd                                func() string
 	idle                               *printer // nil while it is at work
+	spare                              Text     // likewise
 }
 
 func settingsOf(r *js.Realm) *settings {
@@ -25,6 +26,17 @@ func settingsOf(r *js.Realm) *settings {
 		s.original = Options{Depth: 2, MaxArrayLength: 100, MaxStringLength: 10000, BreakLength: 80, Compact: 3, CustomInspect: true, settings: s}
 	}
 	return s
+}
+
+// compose returns the string that write makes, in memory that the next call uses again.
+func (s *settings) compose(write func(Text) Text) js.String {
+	const mostSpare = 64 << 10
+	text := s.spare[:0]
+	s.spare = nil
+	if text = write(text); cap(text) <= mostSpare {
+		s.spare = text
+	}
+	return text.JS()
 }
 
 // SetWorkingDirectory tells how to find the directory that coloured stack traces grey out.
@@ -62,7 +74,7 @@ func Function(r *js.Realm) *js.Object {
 				options.set(name, v)
 			}
 		}
-		return options.With(c.Argument(1)).Text(r, c.Argument(0)).JS()
+		return options.With(c.Argument(1)).Show(r, c.Argument(0))
 	})
 	js.Put(s.function, "custom", Custom(r))
 	for _, table := range []struct {

@@ -15,7 +15,12 @@ import (
 type Text []byte
 
 // JS returns a copy of the text as a script's string.
-func (t Text) JS() js.String { return jsString(string(t)) }
+func (t Text) JS() js.String {
+	if js.IsASCII(view(t)) {
+		return js.CopyASCII(t)
+	}
+	return jsString(view(t)) // which has to convert it
+}
 
 // UTF8 returns the text with U+FFFD for each surrogate that is still alone. It may be t itself.
 func (t Text) UTF8() []byte {
