@@ -2,8 +2,8 @@ package loop
 
 // A system call from deep in a callback costs more than one from the loop, and a peer that is sent one
 // answer at a time falls asleep between them. So in a busy poll, small writes to TCP sockets are copied aside
-// and sent in bursts, by another processor if the loop has more callbacks to run. To a script and its peers
-// that is a slightly slower network:
+// and sent in bursts, a large one by another processor while the loop goes on. To a script and its peers that
+// is a slightly slower network:
 //
 //   - A write is held only if the kernel is known to have room for it, so it can be reported as done.
 //   - Writes leave in the order that they were made, before anything else is done to a socket, and before
@@ -19,12 +19,14 @@ import (
 )
 
 const (
-	// busyPoll is the fewest events that are worth a burst, and the fewest writes worth another processor.
+	// busyPoll is the fewest events that are worth a burst.
 	busyPoll = 4
+	// largeBurst is the fewest writes that are worth waking another processor for.
+	largeBurst = 16
 	// largestHeld is the size above which copying a write costs more than holding it saves.
 	largestHeld = 8 << 10
 	// longestHold is how long a burst gathers, unless a single callback takes longer.
-	longestHold = 100 * time.Microsecond
+	longestHold = 150 * time.Microsecond
 	watchPeriod = time.Millisecond
 
 	// emptyRoom is what a socket with nothing unacknowledged is sure to take, when each send counts for
@@ -132,7 +134,7 @@ func (l *Loop) burstIsDue() bool {
 func (l *Loop) sendIfDue() {
 	switch b := &l.io.burst; {
 	case b.gathered == 0 || !l.burstIsDue():
-	case b.gathered < busyPoll || runtime.NumCPU() == 1:
+	case b.gathered < largeBurst || runtime.NumCPU() == 1:
 		l.Flush()
 	default:
 		b.gathered = 0
