@@ -124,8 +124,8 @@ func (o *outgoing) setHeaders(c js.Call) {
 // EachField goes through an object of fields, a list of pairs, or a flat list of names and values.
 func (m *Module) EachField(fields *js.Object, f func(name, value js.Value)) {
 	if !js.IsArray(fields) {
-		for _, name := range js.Keys(fields, true) {
-			f(name, js.Get(fields, js.KeyOf(name)))
+		for _, key := range js.AppendKeys(make([]js.Key, 0, 8), fields, js.WithHidden) {
+			f(key.Value(), js.Get(fields, key))
 		}
 		return
 	}

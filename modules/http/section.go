@@ -59,7 +59,7 @@ func (s *section) each(f func(name string, value js.Value)) {
 
 func (s *section) merge(m *Module, joinAll bool) js.Value {
 	if s.merged == nil {
-		merged := m.rt.NewObject()
+		merged := m.rt.ObjectFor(len(s.fields))
 		s.each(func(name string, value js.Value) { m.addField(merged, name, value, joinAll) })
 		s.merged = merged
 	}
@@ -86,8 +86,7 @@ func (m *Module) addToList(to *js.Object, name string, value js.Value) {
 // addField adds a field to a headers object, by Node's rules for one that comes twice.
 func (m *Module) addField(to *js.Object, name string, value js.Value, joinAll bool) {
 	name = lowerCase(name)
-	own, _ := js.Own(to, name)
-	earlier, repeated := own.Value.(js.String)
+	earlier, repeated := js.Find(to, name).Value().(js.String)
 	switch {
 	case name == "set-cookie":
 		m.addToList(to, name, value)

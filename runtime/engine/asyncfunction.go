@@ -11,14 +11,15 @@ type asyncCall struct {
 	asyncRunner
 	capability promiseCapability
 	result     *Deferred
-	waiting    *asyncWait // made at the first await
+	// These are made at the first await that needs them.
+	waiting *asyncWait
+	job     func() // goes on with value
+	value   Value
 }
 
 type asyncWait struct {
 	reactions [2]promiseReaction
 	handlers  [2]Func
-	job       func() // goes on with value
-	value     Value
 }
 
 func (t *table) makeAsync() {
@@ -78,19 +79,17 @@ func (call *asyncCall) stopped(v Value, why suspension, thrown *Exception) {
 
 // await returns what was thrown in making a promise of v.
 func (call *asyncCall) await(v Value) *Exception {
-	r, w := call.result.realm, call.waiting
-	if w == nil {
-		w = new(asyncWait)
-		call.waiting = w
-	}
-	p := promiseOf(v)
+	r, p := call.result.realm, promiseOf(v)
 	if p != nil && !r.hasStockConstructor(p) || p == nil && (r.jobs.tracer != nil || r.mayBeThenable(v)) {
 		if thrown := r.Try(func() { p = promiseOf(r.Resolved(v)) }); thrown != nil {
 			return thrown
 		}
 	}
 	if p != nil && (p.state != Fulfilled || r.jobs.tracer != nil) {
-		if w.handlers[0] == nil {
+		w := call.waiting
+		if w == nil {
+			w = new(asyncWait)
+			call.waiting = w
 			for i, how := range [...]resumption{byNext, byThrow} {
 				w.handlers[i] = func(c Call) Value { return call.resume(how, c.Argument(0)) }
 				w.reactions[i] = promiseReaction{typ: i, handler: &w.handlers[i], asyncRunner: unsafe.Pointer(call)}
@@ -99,19 +98,19 @@ func (call *asyncCall) await(v Value) *Exception {
 		addReactions(p, &w.reactions[0], &w.reactions[1])
 		return nil
 	}
-	if w.value = v; p != nil {
-		w.value, p.handled = p.result, true
+	if call.value = v; p != nil {
+		call.value, p.handled = p.result, true
 	}
-	if w.job == nil {
-		w.job = func() { call.resume(byNext, w.value) }
+	if call.job == nil {
+		call.job = func() { call.resume(byNext, call.value) }
 	}
-	r.Enqueue(w.job)
+	r.Enqueue(call.job)
 	return nil
 }
 
 func (call *asyncCall) resume(how resumption, v Value) Value {
 	m := call.gen.vm
-	m.curAsyncRunner, call.waiting.value = unsafe.Pointer(call), nil
+	m.curAsyncRunner, call.value = unsafe.Pointer(call), nil
 	defer func() { m.curAsyncRunner = nil }()
 	if how == byNext {
 		call.stopped(resumeGenerator(&call.gen, v))

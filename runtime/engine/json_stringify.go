@@ -140,10 +140,8 @@ func (w *jsonWriter) mayConvert(o *Object) bool {
 		return true
 	}
 	if base.prototype != w.plainProtos[kind] {
-		for proto := base.prototype; proto != nil; proto = proto.Prototype() {
-			if BrandOf(proto) == BrandProxy || HasOwn(proto, "toJSON") {
-				return true
-			}
+		if w.realm.inheritedBy(base, "toJSON") != Undefined {
+			return true
 		}
 		w.plainProtos[kind] = base.prototype
 	}

@@ -8,6 +8,9 @@ import (
 // NewObject returns {}.
 func (r *Realm) NewObject() *Object { return r.create(r.ObjectPrototype, usualRoom).val }
 
+// ObjectFor returns {}, with room for a number of properties.
+func (r *Realm) ObjectFor(count int) *Object { return r.create(r.ObjectPrototype, count).val }
+
 // usualRoom is for an object that will get some properties, but we do not know how many.
 const usualRoom = 3
 
