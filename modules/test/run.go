@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gonode/gonode/modules/events"
 	"github.com/gonode/gonode/modules/fs/glob"
 	"github.com/gonode/gonode/modules/test/reporters"
 	"github.com/gonode/gonode/runtime"
@@ -39,6 +40,13 @@ func Start(rt *runtime.Runtime, patterns []string) {
 		}
 	}
 	js.Put(options, "execArgv", rt.NewStrings(flags))
+	process, interruption := rt.Require("process"), events.WebOf(rt).NewSignal()
+	if rt.Flags.Get("test-isolation") != "none" && rt.OwnsProcess { // a signal ends the files' processes too, and is reported
+		js.Put(options, "signal", interruption.Object)
+		for _, name := range []string{"SIGINT", "SIGTERM"} {
+			m.events.Once(process, name, m.events.Listener(func(js.Call) { interruption.Abort(js.Undefined) }))
+		}
+	}
 	m.between(rt.Flags.Get("test-global-setup"), options, func(kind string, data *js.Object) {
 		if report(kind, data); kind == "test:summary" && !js.Get(data, "success").ToBoolean() {
 			rt.ExitCode = js.Int(runtime.ExitFailure)

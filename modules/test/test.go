@@ -6,6 +6,7 @@ package test
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/gonode/gonode/modules/events"
@@ -135,7 +136,8 @@ func (t *test) configure(options *js.Object, flag string) {
 		t.todo = todo
 	}
 	if expected := mark("expectFailure"); expected != nil {
-		t.expectFailure = expected
+		t.expectFailure, t.expectedError = expected, nil
+		t.readExpectedError(js.AsObject(js.Get(options, "expectFailure")))
 	}
 	if concurrency := js.Get(options, "concurrency"); !js.IsNullish(concurrency) {
 		t.concurrency = t.readConcurrency(concurrency, math.MaxInt)
@@ -143,6 +145,25 @@ func (t *test) configure(options *js.Object, flag string) {
 	t.limits = t.readLimits(options, t.timeout)
 	if count := js.Get(options, "plan"); count != js.Undefined {
 		t.plan = &plan{expected: rt.CheckUint32(count, "count")}
+	}
+}
+
+// readExpectedError takes what assert.throws does, or that as the match of an object that may have a label.
+func (t *test) readExpectedError(given *js.Object) {
+	if given == nil {
+		return
+	}
+	keys := js.Keys(given, false)
+	switch {
+	case js.IsFunction(given) || js.BrandOf(given) == js.BrandRegExp ||
+		slices.ContainsFunc(keys, func(key js.Value) bool { return key.String() != "match" && key.String() != "label" }):
+		t.expectedError = given
+	case len(keys) == 0:
+		panic(t.rt.InvalidArgValue("options.expectFailure", given, "must not be an empty object"))
+	default:
+		if t.expectFailure = js.Or(js.Get(given, "label"), js.True); js.Get(given, "match") != js.Undefined {
+			t.expectedError = js.Get(given, "match")
+		}
 	}
 }
 

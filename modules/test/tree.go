@@ -34,8 +34,10 @@ type test struct {
 	context    *js.Object
 	// skip, todo and expectFailure are nil, true, or a reason.
 	skip, todo, expectFailure js.Value
-	only, runOnly, omitted    bool
-	concurrency               int
+	// expectedError, if set, is what assert.throws must find the expected failure to match.
+	expectedError          js.Value
+	only, runOnly, omitted bool
+	concurrency            int
 
 	children          []*test
 	started, active   int // of the children
@@ -60,7 +62,7 @@ func (t *test) newChild(kind, name string) *test {
 	t.lastID++
 	return &test{
 		harness: t.harness, limits: limits{timeout: t.timeout}, parent: t, kind: kind, name: name, id: t.lastID, nesting: t.nesting + 1,
-		todo: t.todo, expectFailure: t.expectFailure, concurrency: t.concurrency, finished: t.rt.NewPromise(),
+		todo: t.todo, expectFailure: t.expectFailure, expectedError: t.expectedError, concurrency: t.concurrency, finished: t.rt.NewPromise(),
 	}
 }
 
@@ -197,11 +199,7 @@ func (t *test) finish() {
 		t.fail("subtestsFailed", js.Str(strconv.Itoa(failed)+" subtests failed"))
 	}
 	if t.expectFailure != nil && t.kind == "test" && t.skip == nil {
-		if t.err != nil {
-			t.err = nil
-		} else {
-			t.fail("expectedFailure", js.Str("test was expected to fail but passed"))
-		}
+		t.judgeExpectedFailure()
 	}
 	if t.abort != nil {
 		t.abort.Abort(js.Undefined)
@@ -212,6 +210,24 @@ func (t *test) finish() {
 	t.complete()
 	t.finished.Resolve(js.Undefined)
 	t.parent.advance()
+}
+
+func (t *test) judgeExpectedFailure() {
+	rt, failure := t.rt, t.err
+	if t.err = nil; failure == nil {
+		t.fail("expectedFailure", js.Str("test was expected to fail but passed"))
+		return
+	}
+	var thrown js.Value = failure
+	if cause := js.Get(failure, "cause"); js.Get(failure, "failureType").String() == "testCodeFailure" && cause.ToBoolean() {
+		thrown = cause
+	}
+	if t.expectedError != nil {
+		throw := rt.NewFunction("", 0, func(js.Call) js.Value { panic(thrown) })
+		if ex := rt.Try(func() { rt.Invoke(rt.Require("assert"), "throws", throw, t.expectedError) }); ex != nil {
+			t.err = t.failure("testCodeFailure", ex.Value(), "The test failed, but the error did not match the expected validation")
+		}
+	}
 }
 
 // fail records the first thing to go wrong.
