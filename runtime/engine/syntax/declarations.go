@@ -135,7 +135,8 @@ func (m *masker) clause() (entries []Import, tokens [][2]Token) {
 	m.expect("{")
 	for !m.accept("}") {
 		pair := [2]Token{m.tok, m.tok}
-		entry := Import{Offset: m.tok.Start, Name: m.name()}
+		at := m.tok.Start
+		entry := Import{Offset: at, Name: m.name()}
 		if entry.As = entry.Name; m.accept("as") {
 			pair[1] = m.tok
 			entry.As = m.name()
@@ -210,12 +211,14 @@ func (m *masker) importDeclaration(start int) {
 	if m.tok.Kind != String {
 		more := true
 		if m.tok.Kind == Word {
-			entries = append(entries, Import{Offset: m.tok.Start, Name: "default", As: m.binding()})
+			at := m.tok.Start
+			entries = append(entries, Import{Offset: at, Name: "default", As: m.binding()})
 			more = m.accept(",")
 		}
 		if more && m.accept("*") {
 			m.expect("as")
-			entries = append(entries, Import{Offset: m.tok.Start, Namespace: true, As: m.binding()})
+			at := m.tok.Start
+			entries = append(entries, Import{Offset: at, Namespace: true, As: m.binding()})
 		} else if more {
 			named, tokens := m.clause()
 			for _, pair := range tokens {
@@ -239,7 +242,8 @@ func (m *masker) exportDeclaration() {
 	case m.accept("*"):
 		var entries []Import
 		if m.accept("as") {
-			entries = []Import{{Offset: m.tok.Start, Namespace: true, As: m.name()}}
+			at := m.tok.Start
+			entries = []Import{{Offset: at, Namespace: true, As: m.name()}}
 		}
 		m.expect("from")
 		if index := m.request(entries); entries == nil {
