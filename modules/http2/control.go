@@ -34,9 +34,9 @@ func (a acknowledgement) delay() js.Value {
 	return js.Num(float64(time.Since(a.sent)) / float64(time.Millisecond))
 }
 
-func (s *session) await(callback js.Value) acknowledgement {
+func (s *session) await(kind string, callback js.Value) acknowledgement {
 	s.schedule()
-	return acknowledgement{callback, s.rt.Capture(), time.Now()}
+	return acknowledgement{callback, s.rt.CaptureRequest(kind), time.Now()}
 }
 
 func (s *session) declare(changes []h2.Setting, callback js.Value) {
@@ -46,7 +46,7 @@ func (s *session) declare(changes []h2.Setting, callback js.Value) {
 	}
 	s.unacknowledged++
 	s.conn.SendSettings(changes)
-	s.settingsAsked = append(s.settingsAsked, s.await(callback))
+	s.settingsAsked = append(s.settingsAsked, s.await("Http2Settings", callback))
 }
 
 func (h *handler) Settings() {
@@ -85,7 +85,7 @@ func (s *session) sendPing(c js.Call) js.Value {
 		return js.False
 	}
 	s.conn.Ping([8]byte(payload))
-	s.pings = append(s.pings, s.await(callback))
+	s.pings = append(s.pings, s.await("Http2Ping", callback))
 	return js.True
 }
 
@@ -105,6 +105,7 @@ func (h *handler) Pinged(payload [8]byte, isAnswer bool) {
 
 func (s *session) cancelPings() {
 	for _, asked := range s.pings {
+		s.rt.Release(asked.cause)
 		timers.Of(s.rt).SetImmediate(func() { s.rt.Call(asked.callback, js.Undefined, s.problem("PING_CANCEL")) })
 	}
 	s.pings = nil

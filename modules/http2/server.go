@@ -57,7 +57,7 @@ func (m *module) defineServers(exports bind.Props) {
 		var class *bind.Class
 		exports.Method(function, 2, func(c js.Call) js.Value {
 			given, listener := c.Argument(0), c.Argument(1)
-			if js.IsFunction(given) {
+			if js.IsFunction(given) && event == "connection" { // a secure one cannot do without options
 				given, listener = js.Undefined, given
 			}
 			if class == nil {

@@ -141,6 +141,9 @@ func (hs *histograms) readingClass() *js.Object {
 		return plain
 	}
 	class.SymbolMethod(inspect.Custom(rt.JS()), 2, func(c js.Call) js.Value {
+		if js.IsNumber(c.Argument(0)) && c.Argument(0).ToFloat() < 0 {
+			return js.Str("[" + js.Get(js.AsObject(js.Get(js.AsObject(c.This), "constructor")), "name").String() + "]")
+		}
 		return inspect.Labelled(rt.JS(), c, "Histogram", pick(c.This, "min", "max", "mean", "exceeds", "stddev", "count", "percentiles"))
 	})
 	class.Method("toJSON", 0, func(c js.Call) js.Value {

@@ -2,6 +2,7 @@
 package v8
 
 import (
+	"hash/crc32"
 	"math"
 	"runtime/debug"
 	"runtime/metrics"
@@ -45,6 +46,12 @@ func Exports(rt *runtime.Runtime) js.Value {
 			rt.ExposesGC = true
 		}
 		return js.Undefined
+	})
+	exports.Method("cachedDataVersionTag", 0, func(js.Call) js.Value { return js.Int(crc32.ChecksumIEEE([]byte("gonode " + runtime.Version))) })
+	exports.Method("isStringOneByteRepresentation", 1, func(c js.Call) js.Value {
+		rt.CheckString(c.Argument(0), "content")
+		_, units := js.Contents(c.Argument(0).(js.String))
+		return js.Bool(!slices.ContainsFunc(units, func(unit uint16) bool { return unit > 0xFF }))
 	})
 	snapshot := rt.On(rt.NewObject())
 	snapshot.Method("isBuildingSnapshot", 0, func(js.Call) js.Value { return js.False })

@@ -193,10 +193,10 @@ func (k *RSA) pssFor(o SignOptions) (*PSS, error) {
 			p.SaltLength = rule.SaltLength
 		}
 		switch {
-		case p.Hash != rule.Hash:
-			return nil, ossl.New("ERR_OSSL_DIGEST_NOT_ALLOWED", "error:1C8000AE:Provider routines::digest not allowed")
 		case p.SaltLength < max(rule.SaltLength, 0):
 			return nil, ossl.New("ERR_OSSL_PSS_SALTLEN_TOO_SMALL", "error:1C8000AC:Provider routines::pss saltlen too small")
+		case p.Hash != rule.Hash:
+			return nil, ossl.New("ERR_OSSL_DIGEST_NOT_ALLOWED", "error:1C8000AE:Provider routines::digest not allowed")
 		}
 	}
 	return p, nil
