@@ -274,7 +274,7 @@ func (w *Writer) key(key js.Key) {
 func (w *Writer) array(o *js.Object) {
 	length := js.Length(o)
 	for i := range length {
-		if _, present := js.OwnAt(o, i); !present {
+		if !js.FindAt(o, i).Exists() {
 			w.tag(tagSparse, length)
 			w.tag(tagSparseEnd, w.properties(o, 0), length)
 			return

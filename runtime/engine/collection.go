@@ -66,9 +66,6 @@ func IteratorPreview(o *Object) (items [][2]Value, pairs bool) {
 	return items, it.kind == entries
 }
 
-// OwnAt is Own for an index.
-func OwnAt(o *Object, index int) (Property, bool) { return FindAt(o, index).Property() }
-
 // TypedArrayLength returns the number of elements in an object of BrandTypedArray.
 func TypedArrayLength(o *Object) int {
 	data, _ := Bytes(o)

@@ -78,12 +78,14 @@ func (p *printer) text(s js.String) {
 		p.quote(s)
 		return
 	}
-	for start, end := 0, 0; start < length; start = end {
-		if end = lineEnd(s, start); start > 0 {
+	for start := 0; start < length; {
+		end := lineEnd(s, start)
+		if start > 0 {
 			p.write(" +")
 			p.write(p.newLine())
 		}
 		p.quote(s.Substring(start, end))
+		start = end
 	}
 }
 
