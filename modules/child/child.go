@@ -6,6 +6,8 @@ import (
 	"slices"
 	"syscall"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/gonode/gonode/modules/events"
 	"github.com/gonode/gonode/runtime"
 	"github.com/gonode/gonode/runtime/bind"
@@ -27,6 +29,12 @@ func (m *module) load(rt *runtime.Runtime) {
 	// Node's children inherit its raised limit on descriptors. Go's get the old one back, unless it is set again.
 	if limit := new(syscall.Rlimit); rt.OwnsProcess && syscall.Getrlimit(syscall.RLIMIT_NOFILE, limit) == nil {
 		_ = syscall.Setrlimit(syscall.RLIMIT_NOFILE, limit) // they can do without
+	}
+	// A child that held what this process inherited would keep its other end waiting. libuv looks as far.
+	for fd := 3; rt.OwnsProcess; fd++ {
+		if _, err := unix.FcntlInt(uintptr(fd), unix.F_SETFD, unix.FD_CLOEXEC); err != nil && fd > 15 {
+			break
+		}
 	}
 }
 
