@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/gonode/gonode/modules/process"
 	"github.com/gonode/gonode/runtime"
@@ -12,6 +13,9 @@ import (
 
 // readCommandLine parses the options, and adds the variables of their files to env.
 func readCommandLine(env *runtime.Env, args []string) (*options.CommandLine, error) {
+	if strings.ContainsAny(env.Get("TZ"), "0123456789") { // it may be a rule, which Go would take for UTC
+		process.SetZone(env)
+	}
 	line, err := options.Parse(env.Get("NODE_OPTIONS"), args)
 	if err != nil || !line.Has("env-file") && !line.Has("env-file-if-exists") {
 		return line, err

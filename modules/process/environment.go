@@ -3,6 +3,7 @@ package process
 // This file is what a process inherits: its variables, its directory and its options.
 
 import (
+	"errors"
 	"maps"
 	"os"
 	"slices"
@@ -54,13 +55,30 @@ func (v variables) followZone(name string) {
 	}
 }
 
-// SetZone gives the process the time zone that TZ names.
+// SetZone gives the process the time zone that TZ names, or holds as a rule such as "JST-9".
 func SetZone(env *runtime.Env) {
-	zone, err := time.LoadLocation(strings.TrimPrefix(env.Get("TZ"), ":"))
+	name := strings.TrimPrefix(env.Get("TZ"), ":")
+	zone, err := time.LoadLocation(name)
+	if err != nil {
+		var data []byte
+		if offsets, _, _ := strings.Cut(name, ","); !strings.Contains(offsets, "/") {
+			data = zoneFile(name)
+		} else if strings.HasPrefix(name, "/") {
+			data, _ = os.ReadFile(name) // what cannot be read does not load
+		}
+		zone, err = time.LoadLocationFromTZData(name, data)
+	}
 	if err != nil {
 		zone = time.UTC
 	}
 	time.Local = zone
+}
+
+// zoneFile returns a zone's file with nothing in it but a rule, which is the only place that Go reads one from.
+func zoneFile(rule string) []byte {
+	const counts, utc = "\x00\x00\x00\x01\x00\x00\x00\x04", "\x00\x00\x00\x00\x00\x00UTC\x00" // one kind of time, and its name
+	section := "TZif2" + strings.Repeat("\x00", 31) + counts + utc
+	return []byte(section + section + "\n" + rule + "\n")
 }
 
 func (m *Module) defineEnvironment() {
@@ -69,7 +87,12 @@ func (m *Module) defineEnvironment() {
 	m.LazyMethod("cwd", 0, func(js.Call) js.Value {
 		dir, err := rt.Dir.Read()
 		if err != nil {
-			panic(rt.SystemError(err, "uv_cwd"))
+			failure := rt.SystemError(err, "uv_cwd")
+			if errors.Is(err, os.ErrNotExist) {
+				js.Set(failure, "message", js.Str("ENOENT: process.cwd failed with error no such file or directory, the current working directory "+
+					"was likely removed without changing the working directory, uv_cwd"))
+			}
+			panic(failure)
 		}
 		return js.Str(dir)
 	})

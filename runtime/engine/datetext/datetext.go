@@ -90,7 +90,23 @@ func Parse(text string, local *time.Location) (time.Time, bool) {
 		local = time.FixedZone("", p.sign*(max(p.zoneHours, 0)*3600+max(p.zoneMinutes, 0)*60))
 	}
 	ok = ok && (midnight || clock[0] < 24 && clock[1] < 60 && clock[2] < 60) && -300_000 < year && year < 300_000
-	return time.Date(year, time.Month(month), day, clock[0], clock[1], clock[2], clock[3]*1e6, local), ok
+	return InZone(time.Date(year, time.Month(month), day, clock[0], clock[1], clock[2], clock[3]*1e6, time.UTC), local), ok
+}
+
+// Offset returns how far ahead of UTC a zone's clocks are at an instant.
+func Offset(t time.Time, zone *time.Location) time.Duration {
+	_, seconds := t.In(zone).Zone()
+	return time.Duration(seconds) * time.Second
+}
+
+// InZone returns when a zone's clocks show what those of UTC show at wall. Where the clocks skip that or
+// show it twice, JavaScript goes by the offset before the change, and Go by either.
+func InZone(wall time.Time, zone *time.Location) time.Time {
+	before := Offset(wall.Add(-24*time.Hour), zone)
+	if after := Offset(wall.Add(-before), zone); after != before && Offset(wall.Add(-after), zone) == after {
+		return wall.Add(-after)
+	}
+	return wall.Add(-before)
 }
 
 func (p *parser) peek() token {
