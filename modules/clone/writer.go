@@ -242,15 +242,16 @@ func (w *Writer) object(o *js.Object) {
 func (w *Writer) properties(o *js.Object, which js.Listing) (count int) {
 	var room [8]js.Key
 	for _, key := range js.AppendKeys(room[:0], o, which) {
-		own, present := js.Own(o, key)
-		if !present {
+		own := js.Find(o, key)
+		if !own.Exists() {
 			continue
 		}
-		if own.Value == nil {
-			own.Value = js.Get(o, key)
+		v := own.Value()
+		if v == nil {
+			v = js.Get(o, key)
 		}
 		w.key(key)
-		w.Value(own.Value)
+		w.Value(v)
 		count++
 	}
 	return count
