@@ -88,24 +88,23 @@ func (p *printer) arrange(b *block, level int) {
 		p.arrangeDense(b)
 		return
 	}
-	var rows []string
 	if p.Compact >= 1 {
+		var rows []string
 		if b.list && p.count(b) > 6 {
 			rows = p.columns(b)
 		}
 		// Only the innermost levels share a line.
 		const margin = 10
-		if rows == nil && p.lastLevel-level < p.Compact && bytes.IndexByte(p.out[b.body:], '\n') < 0 &&
+		if rows != nil {
+			p.rewrite(b, rows)
+		} else if p.lastLevel-level < p.Compact && bytes.IndexByte(p.out[b.body:], '\n') < 0 &&
 			p.fits(b, p.count(b)+p.indent+termtext.Length(b.open)+termtext.Length(b.base)+margin) {
 			p.onOneLine(b)
 			return
 		}
 	}
-	if rows == nil {
-		rows = p.entries(b)
-	}
 	newLine := p.newLine()
-	p.onLines(b, newLine, rows, newLine[:len(newLine)-2])
+	p.onLines(b, newLine, newLine[:len(newLine)-2])
 }
 
 // arrangeDense is the layout of compact: true, where braces never get a line of their own.
@@ -114,9 +113,9 @@ func (p *printer) arrangeDense(b *block) {
 	case p.fits(b, 0):
 		p.onOneLine(b)
 	case b.base == "" && len(b.open) == 1:
-		p.onLines(b, " ", p.entries(b), " ")
+		p.onLines(b, " ", " ")
 	default:
-		p.onLines(b, p.newLine(), p.entries(b), " ")
+		p.onLines(b, p.newLine(), " ")
 	}
 }
 
@@ -133,19 +132,27 @@ func (p *printer) onOneLine(b *block) {
 	p.write(b.close)
 }
 
-// onLines puts rows, one below the other, in place of a block's entries.
-func (p *printer) onLines(b *block, before string, rows []string, after string) {
-	p.out, p.ends = p.out[:b.body-len(" ")], p.ends[:b.first]
-	p.write(before)
-	newLine := p.newLine()
-	for i, row := range rows {
-		if i > 0 {
-			p.out = append(append(p.out, ','), newLine...)
-		}
-		p.write(row)
+// onLines moves a block's entries apart, the last first, so that each but the first starts a line. What
+// is given comes before the first and after the last.
+func (p *printer) onLines(b *block, before, after string) {
+	newLine, ends := p.newLine(), p.ends[b.first:]
+	end := b.body
+	if len(ends) > 0 {
+		end = ends[len(ends)-1] + (len(ends)-1)*(len(newLine)-len(" "))
 	}
-	p.write(after)
-	p.write(b.close)
+	end += len(before) - len(" ")
+	out := slices.Grow(p.out, max(end-len(p.out), 0))[:end]
+	for i := len(ends) - 1; i > 0; i-- {
+		entry := p.out[ends[i-1]+len(separator) : ends[i]]
+		end -= copy(out[end-len(entry):], entry)
+		end -= copy(out[end-len(newLine):], newLine) + len(",")
+		out[end] = ','
+	}
+	if len(ends) > 0 {
+		copy(out[end-(ends[0]-b.body):], p.out[b.body:ends[0]])
+	}
+	copy(out[b.body-len(" "):], before)
+	p.out, p.ends = append(append(out, after...), b.close...), p.ends[:b.first]
 }
 
 // fits reports whether the entries have room on a line of which some is already used.
