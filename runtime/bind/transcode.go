@@ -115,7 +115,10 @@ func (e Encoding) Write(room []byte, s js.String) int {
 func (e Encoding) Text(data []byte) js.String {
 	switch e {
 	case UTF16LE:
-		return js.UTF16(unsafe.Slice((*uint16)(unsafe.Pointer(unsafe.SliceData(data))), len(data)/2)) // which is copied
+		if len(data) < 2 {
+			return js.ASCII("")
+		}
+		return js.UTF16(unsafe.Slice((*uint16)(unsafe.Pointer(&data[0])), len(data)/2)) // which is copied
 	case Latin1:
 		if !IsASCII(data) {
 			return js.Latin1(viewAsString(data)) // which is copied

@@ -53,7 +53,10 @@ func AppendFromHex(data, text []byte) []byte {
 // Swap reverses the bytes of each element of data, whose size is 2, 4 or 8.
 func Swap(data []byte, size int) {
 	const lowBytes = 0x00ff00ff00ff00ff
-	words := unsafe.Slice((*uint64)(unsafe.Pointer(unsafe.SliceData(data))), len(data)/8)
+	var words []uint64
+	if len(data) >= 8 {
+		words = unsafe.Slice((*uint64)(unsafe.Pointer(&data[0])), len(data)/8)
+	}
 	switch size {
 	case 2:
 		for i, word := range words {
