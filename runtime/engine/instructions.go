@@ -103,6 +103,30 @@ func (c concatenation) exec(m *machine) {
 	c.copying.exec(m)
 }
 
+// template pushes the strings of a tagged template. goja makes them anew each time, in a wrapper that
+// passes for the same array only to the operators, so a tag could not keep a cache by them.
+type template struct {
+	making  instruction
+	strings *Object
+}
+
+func (t *template) exec(m *machine) {
+	if t.strings != nil {
+		m.push(t.strings)
+		m.pc++
+		return
+	}
+	t.making.exec(m)
+	t.strings = unwrapped(m.peek(0))
+	unwrapped(Get(t.strings, "raw"))
+}
+
+func unwrapped(templateArray Value) *Object {
+	o := AsObject(templateArray)
+	(*gojaObject)(unsafe.Pointer(o)).self = iface{tabs.array, (*taggedTemplateArray)(implOf(o).data).arrayObject}
+	return o
+}
+
 // shortCircuit mends the jump of an optional chain, which is code[0]. A call with spread arguments
 // puts a marker on the stack before its callee is evaluated, and goja's jump past the call leaves
 // the marker there.

@@ -64,6 +64,11 @@ type asyncRunner struct {
 	vmCall     func()
 }
 
+type taggedTemplateArray struct {
+	arrayObject unsafe.Pointer
+	idPtr       *[]Value
+}
+
 type promiseCapability struct{ promise, resolveObj, rejectObj *Object }
 
 type iteratorNextFunction struct {

@@ -27,7 +27,7 @@ type placed struct {
 
 func flatten(t reflect.Type, at uintptr) (fields []placed) {
 	for f := range t.Fields() {
-		if f.Anonymous {
+		if f.Anonymous && f.Type.Kind() == reflect.Struct {
 			fields = append(fields, flatten(f.Type, at+f.Offset)...)
 		} else if !slices.Contains([]string{"hasState", "watched", "instanceSize", "height"}, f.Name) {
 			fields = append(fields, placed{f.Name, at + f.Offset, f.Type.Size()})
@@ -54,6 +54,7 @@ func TestMirrorsMatchGoja(t *testing.T) {
 		reflect.TypeFor[valueProperty]():        lengthProp.Type,
 		reflect.TypeFor[nativeFuncObject]():     implType(t, "isNaN"),
 		reflect.TypeFor[arrayObject]():          implType(t, "[]"),
+		reflect.TypeFor[taggedTemplateArray]():  implType(t, "(s => s)``"),
 		reflect.TypeFor[arrayBufferObject]():    implType(t, "new ArrayBuffer(0)"),
 		reflect.TypeFor[typedArrayObject]():     implType(t, "new Uint8Array"),
 		reflect.TypeFor[dataViewObject]():       implType(t, "new DataView(new ArrayBuffer(0))"),
@@ -225,6 +226,7 @@ func TestInstructionsMatchGoja(t *testing.T) {
 			do switch (a) { case 1: } while (a); new a(...b); a(...b); throw new.target + `+"`${a}${b}`"+` }
 		function captured(a) { var v; let l; [v, l]; var w; let m; return () => [a, w, m] }
 		function evaluating(a) { eval(...a) }
+		function tagging(a) { a`+"`b`"+` }
 		function referencing(a) { a.b ??= a[0] ||= 1; return () => { 'use strict'; a.b ??= a[0] ||= 1 } }
 		function strict() { 'use strict'; return arguments instanceof g }
 		function others(a, b = 1) { var v = a && b || !a; [v, ...b] = [-a, +a, ~a, a * b, a / b, a % b, a == b, a != b, a[b] += 1];

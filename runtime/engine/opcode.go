@@ -33,6 +33,7 @@ const (
 	opDelete
 	opThrow
 	opReference
+	opTemplate
 	opNamedCaptured
 
 	// These make objects.
@@ -138,6 +139,7 @@ var opcodeTypes = [...]string{
 	opSpreadCall: " _callVariadic _newVariadic _superCallVariadic _callEvalVariadic _callEvalVariadicStrict ",
 	opNewTarget:  " _loadNewTarget ", opDelete: " _deleteElem _deleteElemStrict ", opThrow: " _throw ",
 	opReference:     " getPropRef getPropRefStrict _getElemRef _getElemRefStrict ",
+	opTemplate:      " getTaggedTmplObject ",
 	opNamedCaptured: " resolveMixed loadMixed loadMixedLex ",
 
 	opNewArray: " newArray ", opNewObject: " _newObject ", opPutMember: " putProp definePropKeyed ", opNew: " _new ", opSuperCall: " superCall ",

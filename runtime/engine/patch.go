@@ -104,6 +104,8 @@ func (p *patcher) program(prg *program, kind programKind) (readsNewTarget bool) 
 			prg.code[pc] = &deletion{standIn{in}}
 		case opThrow:
 			prg.code[pc] = &throwing{standIn{in}}
+		case opTemplate:
+			prg.code[pc] = &template{making: in}
 		case opReference:
 			prg.code[pc] = r.referencing(in)
 		default:

@@ -8,4 +8,4 @@ for (const [name, source, want] of lines.map((line) => line.split(' :: '))) {
 console.log(lines.length, 'checked');
 
 // Output:
-// 54 checked
+// 55 checked
