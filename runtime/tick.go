@@ -38,7 +38,6 @@ func (rt *Runtime) NextTickCall(fn js.Value, args ...js.Value) {
 	rt.queueTick(tick{fn: fn, args: args})
 }
 
-
 func (rt *Runtime) queueTick(t tick) {
 	if !rt.Exiting {
 		t.cause = rt.CaptureRequest("TickObject")
