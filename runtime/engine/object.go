@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 )
@@ -206,7 +207,7 @@ func (r *Realm) Iterate(iterable Value) iter.Seq[Value] {
 	return func(yield func(Value) bool) {
 		a := r.plainlyIterable(iterable)
 		if a == nil {
-			r.VM.ForOf(iterable, yield)
+			r.forOf(iterable, yield)
 			return
 		}
 		for c := (cursor{array: a.val}); ; {
@@ -214,6 +215,20 @@ func (r *Realm) Iterate(iterable Value) iter.Seq[Value] {
 				return
 			}
 		}
+	}
+}
+
+// forOf is goja's, in which an error in closing the iterator would hide the one that ended the loop.
+func (r *Realm) forOf(iterable Value, body func(Value) bool) {
+	var thrown *Exception
+	closing := r.Try(func() {
+		r.VM.ForOf(iterable, func(v Value) (more bool) {
+			thrown = r.Try(func() { more = body(v) })
+			return more
+		})
+	})
+	if thrown = cmp.Or(thrown, closing); thrown != nil {
+		panic(thrown)
 	}
 }
 

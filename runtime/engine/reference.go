@@ -16,7 +16,8 @@ func (r *Realm) referencing(in instruction) instruction {
 }
 
 func (ref *referencing) exec(m *machine) {
-	if base := m.peek(ref.depth); AsObject(base) == nil {
+	// goja rightly throws for null before it converts a key that is an object.
+	if base := m.peek(ref.depth); AsObject(base) == nil && (!IsNullish(base) || AsObject(m.peek(0)) == nil) {
 		m.stack[m.sp-1-ref.depth] = ref.realm.proxyOfPrimitive(base, ref.strict)
 	}
 	ref.replaced.exec(m)
