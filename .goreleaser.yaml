@@ -4,7 +4,7 @@ project_name: gonode
 builds:
   - main: ./cmd/gonode
     env: [CGO_ENABLED=0]
-    flags: [-trimpath]
+    flags: [-trimpath, -pgo=bench/cpu.pprof]
     ldflags: [-s -w]
     goos: [linux, darwin]
     goarch: [amd64, arm64]

@@ -5,15 +5,17 @@ ONLY ?=
 PREFIX ?= $(HOME)/.local
 FUZZTIME ?= 5m
 GORELEASER ?= goreleaser
+# PROFILE guides the compiler, which makes gonode faster and its first build slower. PROFILE=off does without.
+PROFILE ?= bench/cpu.pprof
 
 export CGO_ENABLED = 0
 
-.PHONY: bench build compat dist fuzz install lint oracle race record scripts soak sweep test
+.PHONY: bench build compat dist fuzz install lint oracle profile race record scripts soak sweep test
 
 # Linux caches the file that the linker writes in huge pieces, and maps each whole. A copy, as any
 # installed gonode is, starts sooner and shows less resident memory.
 build:
-	go build -trimpath -ldflags '-s -w' -o bin/linked ./cmd/gonode
+	go build -trimpath -pgo $(PROFILE) -ldflags '-s -w' -o bin/linked ./cmd/gonode
 	install bin/linked bin/gonode
 
 install: build
@@ -69,3 +71,9 @@ lint:
 # Times the scripts under bench beside Node, and beside Bun and Deno if they are installed.
 bench: build
 	go run ./bench -node '$(NODE)' -only '$(ONLY)' $(BENCHFLAGS)
+
+# Records the profile again. It goes stale as hot code changes, which costs speed and nothing else.
+profile:
+	mkdir -p bin
+	GOGC=600 go test -trimpath ./bench -run '^$$' -bench Embedded -o bin/bench.test -cpuprofile bin/cpu.pprof
+	go tool pprof -proto -output bench/cpu.pprof bin/bench.test bin/cpu.pprof
