@@ -125,7 +125,6 @@ func (r *Readable) normalize(chunk, encoding js.Value) js.Value {
 	return nil
 }
 
-
 func (r *Readable) unshift(chunk, encoding js.Value) bool {
 	if chunk == js.Null {
 		r.pushEnd()
