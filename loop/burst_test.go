@@ -175,3 +175,35 @@ func TestReadFindsWhatItsOwnLoopHeldForIt(t *testing.T) {
 	}, nil)
 	l.Run()
 }
+
+func TestLargeBurstsKeepTheirOrder(t *testing.T) {
+	l, near, far := busyLoop(t)
+	defer l.Close()
+	l.io.burst.dialled = false // as if the peers were another process's
+	var want []byte
+	served := 0
+	for _, s := range near {
+		succeed(t, s.ReadStart(ReaderFunc(func([]byte, error) {
+			for range largeBurst {
+				want = append(want, byte(len(want)))
+				for _, each := range near {
+					_, err := each.TryWrite([][]byte{want[len(want)-1:]})
+					succeed(t, err)
+				}
+			}
+			l.io.burst.began.Add(-int64(longestHold))
+			if served++; served == busyPoll {
+				for _, each := range near {
+					each.Close(nil)
+				}
+			}
+		})))
+	}
+	var got [][]byte
+	for _, s := range far {
+		readAll(t, s, func(all []byte) { got = append(got, all) })
+	}
+	if l.Run(); !slices.EqualFunc(got, slices.Repeat([][]byte{want}, busyPoll), bytes.Equal) {
+		t.Errorf("got %v, want %v for each", got, want)
+	}
+}
