@@ -86,10 +86,10 @@ func Parse(text string, local *time.Location) (time.Time, bool) {
 		ok, clock[0] = ok && clock[0] <= 12, clock[0]%12+p.afternoon
 	}
 	midnight := clock[0] == 24 && clock[1]+clock[2]+clock[3] == 0
-	if p.sign != 0 {
-		local = time.FixedZone("", p.sign*(max(p.zoneHours, 0)*3600+max(p.zoneMinutes, 0)*60))
-	}
 	ok = ok && (midnight || clock[0] < 24 && clock[1] < 60 && clock[2] < 60) && -300_000 < year && year < 300_000
+	if p.sign != 0 {
+		local, clock[2] = time.UTC, clock[2]-p.sign*(max(p.zoneHours, 0)*3600+max(p.zoneMinutes, 0)*60)
+	}
 	return InZone(time.Date(year, time.Month(month), day, clock[0], clock[1], clock[2], clock[3]*1e6, time.UTC), local), ok
 }
 

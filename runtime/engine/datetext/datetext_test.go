@@ -19,7 +19,7 @@ func TestOnlyADayAloneInISOFormIsUTC(t *testing.T) {
 
 // FuzzParse checks that whatever is read comes back the same from the two forms that Date writes.
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{"2024-03-05T24:00:00.000+01:00", "Tue, 5 Mar 99 1:2:3.45 pm EST (a (b))", "-000001-01", "1::2.3 +"} {
+	for _, seed := range []string{"2024-03-05T24:00:00.000+01:00", "Tue, 5 Mar 99 1:2:3.45 pm EST (a (b))", "-000001-01", "1::2.3 +", "0:070+2700000:"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
