@@ -72,8 +72,11 @@ lint:
 bench: build
 	go run ./bench -node '$(NODE)' -only '$(ONLY)' $(BENCHFLAGS)
 
-# Records the profile again. It goes stale as hot code changes, which costs speed and nothing else.
+# Records the profile again. It goes stale as hot code changes, which costs speed and nothing else. Serving and
+# reading files spread their time over so many calls that they need more samples.
+RECORD = GOGC=600 go test -trimpath ./bench -run '^$$' -o bin/bench.test
 profile:
 	mkdir -p bin
-	GOGC=600 go test -trimpath ./bench -run '^$$' -bench Embedded -o bin/bench.test -cpuprofile bin/cpu.pprof
-	go tool pprof -proto -output bench/cpu.pprof bin/bench.test bin/cpu.pprof
+	$(RECORD) -bench Embedded -cpuprofile bin/cpu.pprof
+	$(RECORD) -bench 'Embedded/(http-r|fs-scan)' -benchtime 15s -cpuprofile bin/io.pprof
+	go tool pprof -proto -output bench/cpu.pprof bin/bench.test bin/cpu.pprof bin/io.pprof
