@@ -22,11 +22,11 @@ const (
 	// busyPoll is the fewest events that are worth a burst.
 	busyPoll = 4
 	// largeBurst is the fewest writes that are worth waking another processor for.
-	largeBurst = 16
+	largeBurst = 12
 	// largestHeld is the size above which copying a write costs more than holding it saves.
 	largestHeld = 8 << 10
 	// longestHold is how long a burst gathers, unless a single callback takes longer.
-	longestHold = 150 * time.Microsecond
+	longestHold = 100 * time.Microsecond
 	watchPeriod = time.Millisecond
 
 	// emptyRoom is what a socket with nothing unacknowledged is sure to take, when each send counts for
@@ -138,6 +138,8 @@ func (l *Loop) sendIfDue() {
 		l.Flush()
 	default:
 		b.gathered = 0
+		// Go keeps the newest goroutine for this processor for some 50 µs, so the second sets the first free.
+		go b.outbox.help()
 		go b.outbox.help()
 	}
 }
